@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.22)
+project(g1lab VERSION 0.1.0 DESCRIPTION "A research testbed for the G1 garbage collector" LANGUAGES CXX)
+
+option(G1LAB_TESTS "Build the tests" OFF)
+option(G1LAB_CHECKED "Check invariants, and catch references held across a safepoint" OFF)
+option(G1LAB_WERROR "Treat warnings as errors" OFF)
+set(G1LAB_SANITIZE "" CACHE STRING "Sanitizers to build with: thread, or address,undefined")
+
+include(cmake/Compile.cmake)
+include(cmake/Dependencies.cmake)
+
+# Each folder uses only those before it.
+g1lab_library(regions PUBLIC Threads::Threads PRIVATE fmt::fmt)
+g1lab_library(concurrent PUBLIC g1lab::regions Boost::headers PRIVATE TBB::tbb PkgConfig::hwloc fmt::fmt)
+g1lab_library(g1 PUBLIC g1lab::concurrent nlohmann_json::nlohmann_json PRIVATE fmt::fmt)
+g1lab_library(workloads PUBLIC g1lab::g1 PRIVATE fmt::fmt)
+g1lab_library(bench PUBLIC g1lab::workloads CLI11::CLI11 fmt::fmt)
+
+add_executable(g1lab bench/main.cpp)
+target_link_libraries(g1lab PRIVATE g1lab::bench)
+
+if(G1LAB_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,30 @@
+# Compiler settings, and the function that turns a folder into a library.
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion)
+add_compile_definitions(G1LAB_VERSION="${PROJECT_VERSION}")
+if(G1LAB_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(G1LAB_SANITIZE)
+  add_compile_options(-fsanitize=${G1LAB_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${G1LAB_SANITIZE})
+endif()
+
+# g1lab_library(FOLDER [PUBLIC ...] [PRIVATE ...]) builds g1lab::FOLDER from every source below FOLDER but main.cpp.
+function(g1lab_library folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(g1lab_${folder} STATIC ${sources})
+  add_library(g1lab::${folder} ALIAS g1lab_${folder})
+  target_include_directories(g1lab_${folder} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_compile_features(g1lab_${folder} PUBLIC cxx_std_20)
+  target_compile_definitions(g1lab_${folder} PUBLIC $<$<BOOL:${G1LAB_CHECKED}>:G1LAB_CHECKED>)
+  target_link_libraries(g1lab_${folder} ${ARGN})
+endfunction()

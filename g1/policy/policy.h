@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "g1/options/settings.h"
+#include "g1/policy/decisions.h"
+#include "g1/policy/measurements.h"
+
+namespace g1 {
+
+/// Every decision that is a matter of judgement. A policy sees only numbers, and is called by one thread at a time.
+class Policy {
+ public:
+  virtual ~Policy() = default;
+
+  /// After every pause, before the questions that end it.
+  virtual void observe(const PauseSample& pause) = 0;
+
+  /// At start-up and after each evacuation or Full GC. `candidates` is empty unless the next pause is mixed.
+  virtual YoungSize size_young(const Occupancy& heap, std::span<const GroupFacts> candidates, double now_ms) = 0;
+
+  /// At the start of an evacuation pause.
+  virtual Tenuring choose_tenuring(const Occupancy& heap) = 0;
+
+  /// At the start of an evacuation pause. `candidates` is empty unless it is mixed.
+  virtual CollectionSetChoice choose_collection_set(const Occupancy& heap, std::size_t pending_cards,
+                                                    std::span<const GroupFacts> candidates) = 0;
+
+  /// At the end of a pause and before a humongous allocation, when no cycle or mixed phase is under way.
+  virtual MarkingStart should_start_marking(const Occupancy& heap, std::size_t request_bytes) = 0;
+
+  /// At Remark, given the old regions that are still in use.
+  virtual CandidateChoice choose_candidates(const Occupancy& heap, std::span<const MarkedRegion> regions) = 0;
+
+  /// At Cleanup, when remembered sets are known: the order in which to collect the groups, as indices into them.
+  virtual std::vector<std::size_t> order_groups(const Occupancy& heap, std::span<const GroupFacts> groups) = 0;
+
+  /// After an evacuation, Remark or Full GC. `request_bytes` is the allocation that is waiting for it, if any.
+  virtual Growth grow(const Occupancy& heap, PauseKind kind, std::size_t request_bytes) = 0;
+
+  /// How many unrefined cards may wait for the next pause before concurrent refinement starts.
+  [[nodiscard]] virtual std::size_t pending_card_limit() const = 0;
+
+  /// How many workers the next pause may use.
+  virtual unsigned pause_workers(const Occupancy& heap, std::size_t mutators) = 0;
+
+  /// After a Full GC: whether collection is taking nearly all the time and freeing nearly nothing.
+  [[nodiscard]] virtual bool overhead_limit_exceeded() const = 0;
+};
+
+/// The policy and predictor that `settings` names. Throws BadInput for an unknown name.
+std::unique_ptr<Policy> make_policy(const Settings& settings);
+
+}  // namespace g1

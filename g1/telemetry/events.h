@@ -1,0 +1,147 @@
+// Everything the collector reports. Events hold numbers and static text; sinks make the words, off the pause.
+// Times are milliseconds since the heap started.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "concurrent/placement.h"
+#include "g1/policy/decisions.h"
+#include "g1/policy/measurements.h"
+
+namespace g1 {
+
+enum class Cause : std::uint8_t {
+  evacuation,    // eden is full
+  humongous,     // a humongous allocation
+  compaction,    // a Full GC, because a young pause did not make room
+  last_resort,   // a maximal Full GC, because an ordinary one did not
+  explicit_gc,   // the program asked for a collection
+  young_request,  // the program asked for a young pause
+  cycle,         // Remark and Cleanup
+};
+
+enum class Phase : std::uint8_t {
+  // Evacuation pauses.
+  pre_evacuate,
+  merge_heap_roots,
+  evacuate,
+  post_evacuate,
+  // Remark.
+  finish_marking,
+  reclaim_empty_regions,
+  select_candidates,
+  // Full GC. References are adjusted while objects move, so `compact` covers HotSpot's phases 3 and 4.
+  mark_live_objects,
+  prepare_compaction,
+  compact,
+  reset_metadata,
+};
+
+struct PhaseTime {
+  Phase phase{};
+  double start_ms = 0;
+  double length_ms = 0;
+};
+
+/// One worker's part in an evacuation.
+struct WorkerStats {
+  double roots_ms = 0;
+  double cards_ms = 0;
+  double copy_ms = 0;
+  double idle_ms = 0;
+  std::size_t scanned_cards = 0;
+  std::size_t copied_objects = 0;
+  std::size_t copied_bytes = 0;
+  std::size_t steals = 0;
+};
+
+struct PauseEvent {
+  unsigned gc_id = 0;  // Remark and Cleanup carry their cycle's
+  Cause cause{};
+  PauseSample sample;
+  double safepoint_ms = 0;  // from the request until the last mutator stopped; not part of the pause
+  double verify_ms = 0;     // mutators waited this long too, but the sample's length leaves it out
+  double user_ms = 0;
+  double system_ms = 0;
+  unsigned workers = 0;  // that it could use
+  std::vector<PhaseTime> phases;
+  std::vector<WorkerStats> worker_stats;  // of those that joined
+  bool during_marking = false;            // it interrupted root region scanning or concurrent marking
+  bool during_rebuild = false;
+  std::size_t failed_regions = 0;
+  std::size_t eagerly_reclaimed_objects = 0;
+  std::size_t remset_bytes = 0;  // after the pause
+
+  std::optional<Tenuring> tenuring;
+  std::optional<CollectionSetChoice> collection_set;
+  std::optional<CandidateChoice> candidates;
+  std::optional<Growth> growth;
+  std::optional<YoungSize> young_size;
+  std::optional<MarkingStart> marking_start;
+};
+
+enum class CyclePhase : std::uint8_t {
+  mark_cycle,  // encloses the others, and Remark and Cleanup
+  undo_cycle,  // in its place, encloses clear_bitmap alone
+  scan_root_regions,
+  mark,  // encloses mark_from_roots and Remark
+  mark_from_roots,
+  rebuild_and_scrub,
+  clear_bitmap,
+};
+
+struct CyclePhaseBegan {
+  unsigned gc_id = 0;
+  CyclePhase phase{};
+  double time_ms = 0;
+  unsigned workers = 0;
+};
+
+struct CyclePhaseEnded {
+  unsigned gc_id = 0;
+  CyclePhase phase{};
+  double start_ms = 0;
+  double length_ms = 0;
+  bool aborted = false;                  // by a Full GC or by the heap's end
+  std::size_t mark_stack_overflows = 0;  // for `mark`: objects that did not fit on a stack
+};
+
+/// One sweep of concurrent refinement.
+struct RefinementEnded {
+  double start_ms = 0;
+  double length_ms = 0;
+  std::size_t refined_cards = 0;
+  std::size_t young_cards = 0;  // put back on the card table
+  bool interrupted = false;     // by a pause
+};
+
+struct HeapStarted {
+  std::chrono::system_clock::time_point wall_time;  // at time 0
+  double time_ms = 0;
+  unsigned total_cpus = 0;
+  unsigned available_cpus = 0;
+  std::size_t machine_memory_bytes = 0;
+  Placement placement;
+  Occupancy occupancy;
+};
+
+struct HeapEnded {
+  double time_ms = 0;
+  Occupancy occupancy;
+  std::uintptr_t base = 0;
+  std::size_t allocated_bytes = 0;
+  std::size_t remset_peak_bytes = 0;
+  std::size_t humongous_waste_bytes = 0;  // the unused tails of humongous objects' regions
+  std::size_t longest_free_run = 0;       // in regions
+  std::vector<std::vector<unsigned>> pause_affinity;  // for each worker, as the operating system reported it
+};
+
+using Event = std::variant<HeapStarted, PauseEvent, CyclePhaseBegan, CyclePhaseEnded, RefinementEnded, HeapEnded>;
+
+}  // namespace g1
