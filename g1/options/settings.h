@@ -20,6 +20,8 @@ struct Settings {
   std::size_t object_alignment_in_bytes{};
   bool always_pre_touch{};
   bool use_transparent_huge_pages{};
+  bool use_numa{};
+  bool use_numa_interleaving{};
   std::size_t gc_time_ratio{};
   std::size_t g1_expand_by_percent_of_available{};
   std::size_t min_heap_free_ratio{};
