@@ -11,16 +11,23 @@ class Policy;
 class Predictor;
 struct Settings;
 
+using PolicyFactory = std::unique_ptr<Policy>(const Settings&, std::unique_ptr<Predictor>);
+using PredictorFactory = std::unique_ptr<Predictor>(const Settings&);
+
+// Each is defined in a file of its own, and listed in catalog.cpp.
+PolicyFactory make_hotspot_policy;
+PredictorFactory make_hotspot_predictor;
+
 struct PolicyEntry {
   std::string_view name;
   std::string_view summary;
-  std::unique_ptr<Policy> (*make)(const Settings&, std::unique_ptr<Predictor>);
+  PolicyFactory* make;
 };
 
 struct PredictorEntry {
   std::string_view name;
   std::string_view summary;
-  std::unique_ptr<Predictor> (*make)(const Settings&);
+  PredictorFactory* make;
 };
 
 std::span<const PolicyEntry> policy_catalog();

@@ -11,8 +11,9 @@ struct YoungSize {
   std::size_t eden_regions = 0;  // mutators may fill this many before the next pause
   std::size_t min_regions = 0;   // bounds on eden plus survivors
   std::size_t max_regions = 0;
-  double base_ms = 0;       // predicted cost of the next pause with an empty eden
-  double predicted_ms = 0;  // and with this one
+  std::size_t desired_regions = 0;  // eden plus survivors, were there no reserve to keep
+  double base_ms = 0;               // predicted cost of the next pause with an empty eden
+  double predicted_ms = 0;          // and with this one
   std::string_view reason;
 };
 

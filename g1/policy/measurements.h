@@ -20,12 +20,16 @@ struct Occupancy {
   std::size_t used_bytes = 0;
 
   [[nodiscard]] std::size_t in_use() const { return eden + survivor + old + humongous; }
+  [[nodiscard]] std::size_t free_committed() const { return committed - in_use(); }
+  [[nodiscard]] std::size_t available() const { return max - in_use(); }  // committed or not
   [[nodiscard]] std::size_t committed_bytes() const { return committed * region_bytes; }
+  [[nodiscard]] std::size_t max_bytes() const { return max * region_bytes; }
 };
 
 enum class PauseKind : std::uint8_t { normal, concurrent_start, prepare_mixed, mixed, remark, cleanup, full };
 
 constexpr bool evacuates(PauseKind kind) { return kind <= PauseKind::mixed; }
+constexpr bool empties_eden(PauseKind kind) { return evacuates(kind) || kind == PauseKind::full; }
 
 /// Bytes copied to survivor regions, by their age after the copy.
 using AgeTable = std::array<std::size_t, 16>;
@@ -34,8 +38,8 @@ using AgeTable = std::array<std::size_t, 16>;
 struct EvacuationCosts {
   double cards_ms = 0;  // merging remembered sets and scanning cards
   double copy_ms = 0;
-  double young_regions_ms = 0;  // bookkeeping that grows with the young regions collected
-  double old_regions_ms = 0;    // and with the old ones
+  double young_regions_ms = 0;    // bookkeeping that grows with the young regions collected
+  double old_regions_ms = 0;      // and with the old ones
   std::size_t pending_cards = 0;  // marked on the card table when the pause began
   std::size_t remset_cards = 0;   // added to it from remembered sets
   std::size_t scanned_cards = 0;
@@ -58,6 +62,8 @@ struct PauseSample {
   std::size_t old_allocated_bytes = 0;  // by mutators since the last pause, in old and humongous regions
   std::size_t humongous_reclaimed_bytes = 0;
   EvacuationCosts evacuation;  // only where the kind evacuates
+
+  [[nodiscard]] double end_ms() const { return start_ms + length_ms; }
 };
 
 /// An old region, as marking found it.
