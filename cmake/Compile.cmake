@@ -8,6 +8,8 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion)
+# Clang 19 blames the caller of std::stable_sort for a deprecated call inside libstdc++ 12. GCC keeps the warning.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 add_compile_definitions(G1LAB_VERSION="${PROJECT_VERSION}")
 if(G1LAB_WERROR)
   add_compile_options(-Werror)

@@ -15,13 +15,15 @@ namespace {
 
 std::atomic<unsigned> lane_count{0};
 
-/// TBB fixes its ceiling on threads when the first arena starts, and obeys the lowest limit in force, so one generous
-/// limit has to serve every heap to come. Threads are created only on demand. The limit is never lifted, since a late
-/// task may still be running as the process exits.
-void allow_a_thread_for_each_lane() {
-  [[maybe_unused]] static const auto* volatile const control =
-      new tbb::global_control(tbb::global_control::max_allowed_parallelism, Lane::limit + 1);
-}
+/// Starts TBB, before any thread is pinned: its threads will begin with the affinity that it sees now.
+struct Scheduler {
+  Scheduler() { anchor.initialize(); }
+
+  // TBB fixes its ceiling on threads when the first arena starts, so one generous limit has to serve every heap to
+  // come. Threads are created only on demand.
+  tbb::global_control parallelism{tbb::global_control::max_allowed_parallelism, Lane::limit + 1};
+  tbb::task_arena anchor{1};  // keeps the threads between one heap and the next
+};
 
 }  // namespace
 
@@ -29,16 +31,15 @@ struct Lane::Arena : tbb::task_arena {
   Arena() : task_arena(/*max_concurrency_=*/1, /*reserved_for_masters=*/0) {}
 };
 
+// The arena starts with its first task, because TBB walks all started arenas at every wake-up.
 Lane::Lane() : arena_(std::make_unique<Arena>()) {
-  allow_a_thread_for_each_lane();
-  const unsigned others = lane_count.fetch_add(1);
-  if (others >= limit) {
+  // Never destroyed, since a late task may still be running as the process exits. Volatile keeps it reachable for leak
+  // checkers.
+  [[maybe_unused]] static const Scheduler* volatile const scheduler = new Scheduler;
+  if (lane_count.fetch_add(1) >= limit) {
     lane_count.fetch_sub(1);
     throw BadInput("too many GC threads for one process");
   }
-  // TBB starts now, before any thread is pinned: its threads will begin with the affinity that it sees here. The other
-  // arenas start with their first task, because TBB walks all started arenas at every wake-up.
-  if (others == 0) arena_->initialize();
 }
 
 Lane::~Lane() { lane_count.fetch_sub(1); }

@@ -15,7 +15,7 @@ WorkerBinding::WorkerBinding(const Topology& topology, unsigned workers, CpuList
 void WorkerBinding::settle(unsigned worker) {
   // TBB's threads serve every gang, so the cache belongs to the thread, and an unbound gang has to bind them to all
   // CPUs.
-  thread_local std::vector<unsigned> affinity;
+  static thread_local std::vector<unsigned> affinity;
   const std::span<const unsigned> wanted = cpus_of(worker);
   if (!std::ranges::equal(affinity, wanted) && (topology_.bind_thread(wanted) || affinity.empty())) {
     affinity = topology_.thread_affinity();
