@@ -6,7 +6,7 @@ root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
 build_packages=(g++ cmake ninja-build pkg-config libtbb-dev libhwloc-dev libboost-dev libfmt-dev nlohmann-json3-dev
   libcli11-dev)
 # shellcheck disable=SC2034 # the scripts that source this file use it
-test_packages=("${build_packages[@]}" libgtest-dev libgmock-dev)
+test_packages=("${build_packages[@]}" libgtest-dev libgmock-dev librapidcheck-dev)
 
 # install_missing PACKAGE...
 install_missing() {
