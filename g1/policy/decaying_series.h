@@ -17,6 +17,7 @@ class DecayingSeries {
   explicit DecayingSeries(std::size_t confidence_percent, double weight = default_weight)
       : sigma_(1 - percent_as_share(confidence_percent)), weight_(weight) {}
 
+  /// `sample` is not negative.
   void add(double sample) {
     if (samples_++ == 0) {
       mean_ = sample;
@@ -25,6 +26,9 @@ class DecayingSeries {
     const double error = sample - mean_;
     mean_ += weight_ * error;
     variance_ = (1 - weight_) * (variance_ + weight_ * error * error);
+    // A run of equal samples would decay these into subnormal numbers, which are slow to compute with.
+    if (mean_ < negligible) mean_ = 0;
+    if (variance_ < negligible) variance_ = 0;
   }
 
   [[nodiscard]] std::size_t samples() const { return samples_; }
@@ -38,6 +42,7 @@ class DecayingSeries {
 
  private:
   static constexpr std::size_t samples_to_trust_variance = 5;
+  static constexpr double negligible = 1e-100;
 
   double sigma_;
   double weight_;
