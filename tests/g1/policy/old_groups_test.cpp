@@ -1,0 +1,49 @@
+#include "g1/policy/old_groups.h"
+
+#include <vector>
+
+#include "tests/g1/policy/fixtures.h"
+
+namespace g1::policy_test {
+namespace {
+
+/// Groups of five regions that cost 10 ms each, after 5 ms for the young generation.
+CollectionSetChoice take(const std::string& more, std::size_t groups, std::size_t min_regions) {
+  const std::vector candidates(groups, GroupFacts{5, 2 * mb, 3000});
+  return choose_old_groups(flags(more), RoundPredictor{}, heap({.committed = 128, .eden = 16}), 2000, candidates,
+                           min_regions);
+}
+
+TEST(OldGroups, AYoungPauseIsPredictedToo) {
+  const CollectionSetChoice choice = take("", 0, 7);
+  EXPECT_EQ(choice.groups, 0);
+  EXPECT_EQ(choice.predicted_young_ms, 5);
+}
+
+TEST(OldGroups, AFixedYoungSizeTakesTheMinimumAsJdk25) {
+  const CollectionSetChoice choice = take("-Xmn16m", 9, 7);
+  EXPECT_EQ(choice.max_old_regions, 13);
+  EXPECT_EQ(choice.available_regions, 45);
+  EXPECT_EQ(choice.old_regions, 10);
+  EXPECT_EQ(choice.groups, 2);
+}
+
+TEST(OldGroups, TheMinimumBeatsTheGoal) {
+  EXPECT_EQ(take("-XX:MaxGCPauseMillis=1", 9, 11).groups, 3);
+  EXPECT_EQ(take("-XX:MaxGCPauseMillis=1", 9, 0).groups, 1);
+  EXPECT_EQ(take("-XX:MaxGCPauseMillis=1", 2, 11).groups, 2);
+}
+
+TEST(OldGroups, TheLastGroupMayOvershootTheMaximum) {
+  EXPECT_EQ(take("", 9, 1).old_regions, 15);
+  EXPECT_EQ(take("-XX:G1OldCSetRegionThresholdPercent=0", 9, 1).old_regions, 5);
+  EXPECT_EQ(take("-XX:G1OldCSetRegionThresholdPercent=100", 9, 1).old_regions, 45);
+}
+
+TEST(OldGroups, AFifthOfTheTimeStaysSpare) {
+  EXPECT_EQ(take("-XX:G1OldCSetRegionThresholdPercent=100 -XX:MaxGCPauseMillis=54", 9, 1).predicted_old_ms, 30);
+  EXPECT_EQ(take("-XX:G1OldCSetRegionThresholdPercent=100 -XX:MaxGCPauseMillis=56", 9, 1).predicted_old_ms, 40);
+}
+
+}  // namespace
+}  // namespace g1::policy_test
