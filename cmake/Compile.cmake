@@ -16,12 +16,14 @@ if(G1LAB_WERROR)
 endif()
 if(G1LAB_SANITIZE)
   add_compile_options(-fsanitize=${G1LAB_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_compile_definitions(G1LAB_SANITIZED)
   add_link_options(-fsanitize=${G1LAB_SANITIZE})
 endif()
 
-# ThreadSanitizer cannot see into libtbb, and a suppression would hide our own races too.
+# ThreadSanitizer cannot see into libtbb and misreads Boost.Lockfree, and a suppression would hide our own races too.
 if(G1LAB_SANITIZE MATCHES thread)
-  set_source_files_properties(concurrent/lane.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
+  set_source_files_properties(concurrent/lane.cpp concurrent/pointer_queue.cpp
+                              PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
 endif()
 
 # g1lab_library(FOLDER [PUBLIC ...] [PRIVATE ...]) builds g1lab::FOLDER from every source below FOLDER but main.cpp.

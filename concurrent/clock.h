@@ -1,0 +1,28 @@
+#pragma once
+
+#include <chrono>
+
+namespace g1 {
+
+using Instant = std::chrono::steady_clock::time_point;
+
+inline Instant now() { return std::chrono::steady_clock::now(); }
+
+inline double ms_between(Instant start, Instant end) {
+  return std::chrono::duration<double, std::milli>{end - start}.count();
+}
+
+class Stopwatch {
+ public:
+  /// Milliseconds since it was made or last asked.
+  double lap() {
+    const Instant previous = start_;
+    start_ = now();
+    return ms_between(previous, start_);
+  }
+
+ private:
+  Instant start_ = now();
+};
+
+}  // namespace g1

@@ -1,0 +1,93 @@
+#pragma once
+
+#include "concurrent/mark_backlog.h"
+#include "concurrent/snapshot.h"
+
+namespace g1 {
+
+/// What one worker has found in one region.
+struct RegionMarks {
+  std::size_t live_bytes = 0;
+  std::size_t incoming_references = 0;  // from other regions
+};
+
+enum class MarkRule : std::uint8_t {
+  /// For a concurrent cycle: one bit at the start of each object.
+  starts,
+  /// For a Full GC: a bit for every granule of each object that can slide, so that counting bits gives its new address.
+  extents,
+};
+
+/// Everything about marking one object. A marker decides only in what order, and by whom, that is done.
+/// It is a handful of pointers, made afresh for each step so that they stay in registers.
+template <Sharing Mode, MarkRule Rule>
+class Tracer {
+ public:
+  /// Longer arrays go to the backlog, so no object yields more references than this at once.
+  static constexpr std::size_t max_children = 256;
+
+  Tracer(const HeapMemory& memory, const Snapshot& snapshot, MarkBacklog& backlog, PerRegion<RegionMarks>& found)
+      : geometry_{memory.geometry},
+        objects_{memory.objects},
+        marks_{memory.marks},
+        snapshot_{snapshot},
+        backlog_{backlog},
+        found_{found} {}
+
+  void prefetch(Reference reference) const {
+    __builtin_prefetch(geometry_.decode(reference));
+    marks_.prefetch(raw(reference));
+  }
+
+  /// Marks an object, and returns the slots to scan if this call was the one to mark it.
+  [[nodiscard]] Slots mark(Reference reference) const {
+    // The reference was below TAMS when it was queued, but a pause since then may have freed a humongous array.
+    const RegionIndex region = geometry_.region_of(reference);
+    if (!snapshot_.covers(reference, region)) [[unlikely]] {
+      return {};
+    }
+    if (Rule == MarkRule::starts ? !marks_.claim<Mode>(raw(reference)) : marks_.test(raw(reference))) return {};
+    const Shape shape = objects_.shape_of(geometry_.decode(reference));
+    if constexpr (Rule == MarkRule::extents) {
+      const std::size_t granules = geometry_.is_humongous(shape.bytes) ? 1 : geometry_.granules_in(shape.bytes);
+      if (!marks_.claim_run<Mode>(raw(reference), granules)) return {};
+    }
+    found_[region].live_bytes += shape.bytes;
+    if (shape.slots.size() > max_children) [[unlikely]] {
+      backlog_.add_array(shape.slots);
+      return {};
+    }
+    return shape.slots;
+  }
+
+  /// Calls `visit(reference)` for each reference in `slots` that has to be traced, whether or not it is marked yet.
+  template <class Visit>
+  void scan(Slots slots, Visit visit) const {
+    const RegionIndex holder = geometry_.region_of(slots.data());
+    for (Slot& slot : slots) {
+      const Reference child = slot.load();
+      if (child == Reference::null) continue;
+      const RegionIndex region = geometry_.region_of(child);
+      if constexpr (Rule == MarkRule::starts) {
+        if (!snapshot_.covers(child, region)) continue;
+        found_[region].incoming_references += region != holder ? 1 : 0;
+      }
+      visit(child);
+    }
+  }
+
+  /// For a reference that the marker has no room for. It comes back through some worker's inbox.
+  void overflow(Reference reference) const {
+    if (!marks_.test(raw(reference))) backlog_.add_overflow(reference);
+  }
+
+ private:
+  Geometry geometry_;
+  ObjectModel objects_;
+  BitmapView marks_;
+  const Snapshot& snapshot_;
+  MarkBacklog& backlog_;
+  PerRegion<RegionMarks>& found_;
+};
+
+}  // namespace g1

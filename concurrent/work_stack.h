@@ -1,0 +1,61 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <memory>
+
+namespace g1 {
+
+/// A worker's private stack. Room is made once for a batch of pushes, so that a push is one store.
+template <class T>
+class WorkStack {
+ public:
+  [[nodiscard]] bool empty() const { return top_ == items_.get(); }
+  [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(top_ - items_.get()); }
+  [[nodiscard]] std::size_t room() const { return static_cast<std::size_t>(end_ - top_); }
+
+  void reserve(std::size_t pushes) {
+    if (room() < pushes) [[unlikely]] {
+      grow(pushes);
+    }
+  }
+
+  void push(T item) { *top_++ = item; }
+  /// Pushes without a branch. It needs room either way.
+  void push_if(bool wanted, T item) {
+    *top_ = item;
+    top_ += wanted ? 1 : 0;
+  }
+  T pop() { return *--top_; }
+
+  /// Removes `count` items, at most half of all, and passes them to `take`. They are every other one of the oldest:
+  /// in a depth-first walk those lead to the most work, and both sides keep a like share of it.
+  template <class Take>
+  void split(std::size_t count, Take take) {
+    T* const items = items_.get();
+    for (std::size_t i = 0; i < count; ++i) {
+      take(items[2 * i]);
+      items[i] = items[(2 * i) + 1];
+    }
+    const std::size_t moved = std::min(count, size() - (2 * count));
+    std::copy(top_ - moved, top_, items + count);
+    top_ -= count;
+  }
+
+ private:
+  [[gnu::noinline]] void grow(std::size_t pushes) {
+    const std::size_t used = size();
+    const std::size_t capacity = std::max({2 * (used + room()), used + pushes, std::size_t{4096}});
+    auto larger = std::make_unique_for_overwrite<T[]>(capacity);  // NOLINT(*-avoid-c-arrays)
+    std::copy_n(items_.get(), used, larger.get());
+    items_ = std::move(larger);
+    top_ = items_.get() + used;
+    end_ = items_.get() + capacity;
+  }
+
+  std::unique_ptr<T[]> items_;  // NOLINT(*-avoid-c-arrays)
+  T* top_ = nullptr;
+  T* end_ = nullptr;
+};
+
+}  // namespace g1

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "regions/bitmap.h"
+#include "regions/block_offsets.h"
+#include "regions/card_table.h"
+#include "regions/object_model.h"
+#include "regions/region_table.h"
+#include "regions/remembered_sets.h"
+
+namespace g1 {
+
+/// The regions of one heap and the side tables that describe them. It knows nothing of threads or policy.
+struct HeapMemory {
+  /// Commits no region yet.
+  explicit HeapMemory(const HeapLayout& layout);
+
+  /// Frees a region, with its remembered set and its cards. For pauses, once refinement has been interrupted.
+  void release(Region& region);
+
+  /// Frees all the regions of a humongous object, and returns their size in bytes.
+  std::size_t release_humongous(Region& start);
+
+  /// Turns a gap in an old region into a filler.
+  void fill_old(Extent gap);
+
+  /// The first marked object in `extent`, or its end.
+  [[nodiscard]] Address next_marked(Extent extent) const {
+    return geometry.granule_start(marks.next_set(geometry.granule_of(extent.begin), geometry.granule_of(extent.end)));
+  }
+
+  RegionTable regions;
+  const Geometry geometry;
+  const ObjectModel objects;
+  CardTables cards;
+  BlockOffsets block_offsets;
+  Bitmap marks;
+  RememberedSets remsets;
+};
+
+}  // namespace g1

@@ -1,0 +1,114 @@
+#include "regions/region_table.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "regions/check.h"
+
+namespace g1 {
+
+RegionTable::RegionTable(const HeapLayout& layout)
+    : memory_{layout.max_bytes, layout.pages, Geometry::base_alignment(layout.object_alignment)},
+      geometry_{memory_.data(), layout.object_alignment, layout.region_bytes},
+      regions_(layout.max_bytes / layout.region_bytes) {
+  require(!regions_.empty() && regions_.size() <= region_limit, "a heap has 1 to 2048 regions");
+  require(layout.max_bytes <= Geometry::base_alignment(layout.object_alignment), "references reach the whole heap");
+  for (std::uint32_t index = 0; Region & region : regions_) {
+    region.index = RegionIndex{index++};
+    region.bottom = geometry_.region_start(region.index);
+    region.end = region.bottom + layout.region_bytes;
+    // Offset 0 is the null reference.
+    if (region.index == RegionIndex{0}) region.bottom += layout.object_alignment;
+    region.top = region.bottom;
+    region.parsable_bottom = region.bottom;
+  }
+}
+
+std::size_t RegionTable::longest_free_run() const {
+  std::size_t longest = 0;
+  std::size_t run = 0;
+  for (const Region& region : regions_) {
+    run = region.is(RegionKind::unused) ? run + 1 : 0;
+    longest = std::max(longest, run);
+  }
+  return longest;
+}
+
+void RegionTable::grow(std::size_t count) {
+  count = std::min(count, regions_.size() - committed_);
+  for (const VirtualMemory* table : covered_) {
+    const std::size_t share = table->size() / regions_.size();
+    table->commit(committed_ * share, count * share);
+  }
+  for (std::size_t index = committed_; index < committed_ + count; ++index) free_[index / 64] |= 1ULL << (index % 64);
+  committed_ += count;
+  counts_[raw(RegionKind::unused)] += count;
+}
+
+Region* RegionTable::find_free(bool highest) {
+  for (std::size_t step = 0; step < free_.size(); ++step) {
+    const std::size_t word = highest ? free_.size() - 1 - step : step;
+    if (free_[word] == 0) continue;
+    const int bit = highest ? 63 - std::countl_zero(free_[word]) : std::countr_zero(free_[word]);
+    return &regions_[(word * 64) + bit];
+  }
+  return nullptr;
+}
+
+Region* RegionTable::take(RegionKind kind) {
+  if (count(RegionKind::unused) == 0) grow(1);
+  Region* region = find_free(/*highest=*/kind != RegionKind::old);
+  if (region != nullptr) set_kind(*region, kind);
+  return region;
+}
+
+std::span<Region> RegionTable::take_humongous(std::size_t object_bytes) {
+  const std::size_t needed = ceil_div(object_bytes, geometry_.region_bytes());
+  // Region 0 is a granule short, so no humongous object starts there.
+  for (std::size_t end = 2, run = 0; end <= regions_.size(); ++end) {
+    run = regions_[end - 1].is(RegionKind::unused) ? run + 1 : 0;
+    if (run < needed) continue;
+    if (end > committed_) grow(end - committed_);
+    const std::span found = all().subspan(end - needed, needed);
+    make_humongous(found, object_bytes);
+    return found;
+  }
+  return {};
+}
+
+void RegionTable::make_humongous(std::span<Region> run, std::size_t object_bytes) {
+  Address object = run.front().bottom;
+  for (Region& region : run) {
+    region.humongous_object = object;
+    region.top = std::min(region.end, object + object_bytes);
+    set_kind(region, region.bottom == object ? RegionKind::humongous_start : RegionKind::humongous_continuation);
+  }
+}
+
+std::span<Region> RegionTable::humongous_run(const Region& start) {
+  const std::size_t first = raw(start.index);
+  std::size_t end = first + 1;
+  while (end < committed_ && regions_[end].is(RegionKind::humongous_continuation)) ++end;
+  return all().subspan(first, end - first);
+}
+
+void RegionTable::set_kind(Region& region, RegionKind kind) {
+  const std::size_t index = raw(region.index);
+  require(index < committed_, "only committed regions are used");
+  --counts_[raw(region.kind.load(std::memory_order_relaxed))];
+  ++counts_[raw(kind)];
+  const std::uint64_t bit = 1ULL << (index % 64);
+  if (kind == RegionKind::unused) {
+    free_[index / 64] |= bit;
+    region.untouched = false;
+    region.humongous_object = nullptr;
+    region.top.store(region.bottom, std::memory_order_relaxed);
+    region.parsable_bottom.store(region.bottom, std::memory_order_relaxed);
+  } else {
+    free_[index / 64] &= ~bit;
+  }
+  region.kind.store(kind, std::memory_order_release);
+  tags_.set(region.index, region.is_young() ? Tag::young : 0);
+}
+
+}  // namespace g1

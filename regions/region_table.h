@@ -1,0 +1,78 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "regions/address.h"
+#include "regions/region.h"
+#include "regions/region_tags.h"
+#include "regions/virtual_memory.h"
+
+namespace g1 {
+
+struct HeapLayout {
+  std::size_t max_bytes = 0;
+  std::size_t region_bytes = 0;
+  std::size_t object_alignment = 8;
+  PageOptions pages;
+};
+
+/// The reserved heap, its regions, and which of them are committed and free. The committed regions are the lowest.
+/// Callers serialise the functions that change it.
+class RegionTable {
+ public:
+  explicit RegionTable(const HeapLayout& layout);
+
+  [[nodiscard]] const Geometry& geometry() const { return geometry_; }
+  [[nodiscard]] RegionTags& tags() { return tags_; }
+  [[nodiscard]] const RegionTags& tags() const { return tags_; }
+
+  Region& operator[](RegionIndex index) { return regions_[raw(index)]; }
+  const Region& operator[](RegionIndex index) const { return regions_[raw(index)]; }
+  [[nodiscard]] std::span<Region> all() { return regions_; }
+  [[nodiscard]] std::span<Region> committed() { return {regions_.data(), committed_}; }
+  [[nodiscard]] std::span<const Region> committed() const { return {regions_.data(), committed_}; }
+
+  [[nodiscard]] std::size_t max_count() const { return regions_.size(); }
+  /// For `unused`, counts the committed ones.
+  [[nodiscard]] std::size_t count(RegionKind kind) const { return counts_[raw(kind)]; }
+  [[nodiscard]] std::size_t longest_free_run() const;
+
+  /// Has `table`, which holds an equal share of bytes for each region, committed along with the heap.
+  void cover(const VirtualMemory& table) { covered_.push_back(&table); }
+
+  /// Commits up to `count` more regions.
+  void grow(std::size_t count);
+
+  /// An empty eden, survivor or old region, growing the heap if none is free. Null when the heap is exhausted.
+  /// Young regions come from the top of the heap and old ones from the bottom, which keeps free runs long.
+  Region* take(RegionKind kind);
+
+  /// The lowest run of regions that holds a humongous object of this size, set up for it. Empty if there is none.
+  std::span<Region> take_humongous(std::size_t object_bytes);
+
+  /// Sets up these unused regions for a humongous object.
+  void make_humongous(std::span<Region> run, std::size_t object_bytes);
+
+  /// All the regions of the humongous object that starts in `start`.
+  [[nodiscard]] std::span<Region> humongous_run(const Region& start);
+
+  /// Also gives the region the tag of its new kind. Making it unused empties it.
+  void set_kind(Region& region, RegionKind kind);
+
+ private:
+  [[nodiscard]] Region* find_free(bool highest);
+
+  VirtualMemory memory_;
+  Geometry geometry_;
+  std::vector<Region> regions_;
+  RegionTags tags_;
+  std::size_t committed_ = 0;
+  std::array<std::size_t, region_kind_count> counts_{};
+  std::array<std::uint64_t, region_limit / 64> free_{};  // a bit for each committed, unused region
+  std::vector<const VirtualMemory*> covered_{&memory_};
+};
+
+}  // namespace g1

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+#include "regions/address.h"
+
+namespace g1 {
+
+/// What barriers and the evacuator need to know about a region, in one byte.
+class Tag {
+ public:
+  /// Eden or survivor, and not being collected at this moment.
+  static constexpr std::uint8_t young = 1;
+  /// An old or humongous region that has a remembered set.
+  static constexpr std::uint8_t tracked = 2;
+  /// In the collection set of this pause. It excludes the others.
+  static constexpr std::uint8_t collected = 4;
+  /// A humongous object that this pause will free unless it meets a reference to it.
+  static constexpr std::uint8_t doomed = 8;
+
+  /// References into these regions need a card.
+  static constexpr std::uint8_t remembered = young | tracked;
+};
+
+/// A Tag for each region. The table is 2 KB, so asking it never touches the object and rarely misses the cache.
+class RegionTags {
+ public:
+  [[nodiscard]] std::uint8_t operator[](RegionIndex region) const {
+    return tags_[region].load(std::memory_order_relaxed);
+  }
+  void set(RegionIndex region, std::uint8_t tag) { tags_[region].store(tag, std::memory_order_relaxed); }
+
+ private:
+  PerRegion<std::atomic<std::uint8_t>> tags_;
+};
+
+}  // namespace g1

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "regions/card_set.h"
+#include "regions/region_table.h"
+
+namespace g1 {
+
+/// Which regions have a remembered set, and what it holds.
+///
+/// Only candidates for mixed pauses and humongous primitive arrays have one. A young region needs none, because the
+/// cards that point into it stay on the card table. Regions that are collected together share a set, which leaves out
+/// the references among them.
+///
+/// The invariant: a reference from an old or humongous region into another region with a complete set is on a marked
+/// card, or its card is in that set.
+class RememberedSets {
+ public:
+  explicit RememberedSets(RegionTable& regions) : regions_{regions}, geometry_{regions.geometry()} {}
+
+  /// From now on, barriers mark the cards that point into these regions. Call it in a pause, or before the regions
+  /// hold an object. The set is `complete` only if no reference into them exists yet.
+  void track(std::span<const RegionIndex> group, bool complete);
+  void untrack(RegionIndex region);
+  /// After a rebuild has found the references that are older than their sets.
+  void complete_all();
+
+  [[nodiscard]] CardSet* of(RegionIndex region) const { return sets_[region].load(std::memory_order_acquire); }
+  [[nodiscard]] bool is_complete(RegionIndex region) const { return complete_[region]; }
+  [[nodiscard]] const CardSetBudget& budget() const { return budget_; }
+
+  /// Records the references in `slots`, which lie in one old or humongous region.
+  /// Returns whether any of them points into the young generation.
+  bool record(Slots slots) const {
+    const Geometry geometry = geometry_;
+    const RegionTags& tags = regions_.tags();
+    unsigned seen = 0;
+    for (Slot& slot : slots) {
+      const Reference target = slot.load();
+      if (target == Reference::null) continue;
+      const std::uint8_t tag = tags[geometry.region_of(target)];
+      seen |= tag;
+      if ((tag & Tag::tracked) == 0) continue;
+      CardSet* set = of(geometry.region_of(target));
+      if (set != nullptr && set != of(geometry.region_of(&slot))) set->add(geometry.card_of(&slot));
+    }
+    return (seen & Tag::young) != 0;
+  }
+
+ private:
+  RegionTable& regions_;
+  Geometry geometry_;
+  CardSetBudget budget_;
+  PerRegion<std::shared_ptr<CardSet>> owners_;
+  PerRegion<std::atomic<CardSet*>> sets_;
+  PerRegion<bool> complete_;
+};
+
+}  // namespace g1

@@ -1,0 +1,27 @@
+#include "regions/types.h"
+
+#include "regions/check.h"
+
+namespace g1 {
+
+TypeTable::TypeTable() {
+  const Type words = Type::array(TypeKind::primitive_array, sizeof(Slot));
+  add(Type{.fixed_bytes = header_bytes});  // word_filler_type
+  add(words);                              // array_filler_type
+  add(words);                              // unfinished_array_type
+}
+
+TypeTable& TypeTable::instance() {
+  // Never destroyed: a heap with static storage duration may still be collecting at exit.
+  static auto* const table = new TypeTable;
+  return *table;
+}
+
+TypeId TypeTable::add(const Type& type) {
+  const std::uint32_t id = size_.fetch_add(1);
+  require(id < (1U << type_id_bits), "a type id fits in an object's header");
+  memory_.as<Type>()[id] = type;
+  return TypeId{id};
+}
+
+}  // namespace g1

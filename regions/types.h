@@ -1,0 +1,58 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+#include "regions/header.h"
+#include "regions/virtual_memory.h"
+
+namespace g1 {
+
+enum class TypeKind : std::uint8_t { instance, primitive_array, reference_array };
+
+/// The class loader that owns a type. Types that are compiled into the program belong to `boot`.
+enum class LoaderId : std::uint32_t { boot = 0 };
+
+inline constexpr std::size_t header_bytes = 8;
+inline constexpr std::size_t array_length_offset = header_bytes;
+
+/// All that the collector knows of a type. An instance's reference fields form one run.
+struct alignas(16) Type {
+  std::uint32_t fixed_bytes = 0;  // an instance's size before alignment, or the offset of an array's elements
+  std::uint16_t first_reference_offset = 0;
+  std::uint16_t reference_count = 0;
+  TypeKind kind = TypeKind::instance;
+  std::uint8_t element_shift = 0;
+  LoaderId loader = LoaderId::boot;
+
+  static constexpr Type array(TypeKind kind, std::size_t element_bytes) {
+    return {.fixed_bytes = element_bytes == 8 ? 16U : 12U,
+            .kind = kind,
+            .element_shift = static_cast<std::uint8_t>(std::countr_zero(element_bytes))};
+  }
+};
+
+/// Types that every table starts with.
+inline constexpr TypeId word_filler_type{1};
+inline constexpr TypeId array_filler_type{2};
+/// Stands in for a reference array of the same length until its elements have been zeroed.
+inline constexpr TypeId unfinished_array_type{3};
+
+/// Every type in the process, by id. The table never moves, so it is read without a lock. Id 0 is no type.
+class TypeTable {
+ public:
+  static TypeTable& instance();
+
+  TypeId add(const Type& type);
+
+  [[nodiscard]] const Type* entries() const { return memory_.as<Type>(); }
+  [[nodiscard]] bool contains(TypeId type) const { return raw(type) > 0 && raw(type) < size_.load(); }
+
+ private:
+  TypeTable();
+
+  VirtualMemory memory_{sizeof(Type) << type_id_bits};
+  std::atomic<std::uint32_t> size_{1};
+};
+
+}  // namespace g1
