@@ -1,0 +1,97 @@
+#include "g1/allocator.h"
+
+namespace g1 {
+
+Allocator::Allocator(HeapMemory& memory, const Settings& settings)
+    : memory_{memory},
+      tlab_sizing_{.initial_bytes = settings.tlab_size != 0 ? settings.tlab_size : 8 * kb,
+                   .max_bytes = memory.geometry.region_bytes() / 2,
+                   .resize = settings.resize_tlab} {}
+
+Extent Allocator::in_eden(std::size_t minimum, std::size_t desired) {
+  for (Region* region = eden_region_.load(std::memory_order_acquire);;) {
+    if (const Extent extent = region != nullptr ? region->allocate(minimum, desired) : Extent{}; !extent.empty()) {
+      allocated_bytes_.fetch_add(extent.bytes(), std::memory_order_relaxed);
+      return extent;
+    }
+    const std::scoped_lock lock{mutex_};
+    if (eden_region_.load(std::memory_order_relaxed) == region) {
+      Region* fresh = eden_.size() < eden_limit_ ? memory_.regions.take(RegionKind::eden) : nullptr;
+      if (fresh == nullptr) return {};
+      eden_.push_back(fresh);
+      eden_region_.store(fresh, std::memory_order_release);
+    }
+    region = eden_region_.load(std::memory_order_relaxed);
+  }
+}
+
+bool Allocator::old_has_room(std::size_t bytes) {
+  const std::scoped_lock lock{mutex_};
+  return old_region_ != nullptr && old_region_->room() >= bytes;
+}
+
+Address Allocator::in_old(const Blueprint& blueprint, std::size_t zeroed_bytes) {
+  const std::scoped_lock lock{mutex_};
+  if (old_region_ == nullptr || old_region_->room() < blueprint.bytes) {
+    Region* fresh = memory_.regions.take(RegionKind::old);
+    if (fresh == nullptr) return nullptr;
+    old_region_ = fresh;
+  }
+  // Refinement walks the region up to its top, so the top moves last.
+  Address object = old_region_->used().end;
+  blueprint.format(object, zeroed_bytes);
+  blueprint.header.tenured().store(object);
+  memory_.block_offsets.record(object, blueprint.bytes);
+  old_region_->top.store(object + blueprint.bytes, std::memory_order_release);
+  old_allocated_bytes_ += blueprint.bytes;
+  allocated_bytes_ += blueprint.bytes;
+  return object;
+}
+
+Address Allocator::humongous(const Blueprint& blueprint, std::size_t zeroed_bytes) {
+  const std::scoped_lock lock{mutex_};
+  const std::span run = memory_.regions.take_humongous(blueprint.bytes);
+  if (run.empty()) return nullptr;
+  // No worker looks at these regions until one of their cards is marked, or a pause comes.
+  Region& start = run.front();
+  blueprint.format(start.bottom, zeroed_bytes);
+  // Only primitive arrays are reclaimed eagerly, so only they repay the cards that a remembered set costs.
+  if (blueprint.header.type() != unfinished_array_type) memory_.remsets.track({{start.index}}, /*complete=*/true);
+  old_allocated_bytes_ += run.size() * memory_.geometry.region_bytes();
+  allocated_bytes_ += blueprint.bytes;
+  return start.bottom;
+}
+
+void Allocator::retire(AllocationBuffer& tlab) {
+  if (tlab.top == nullptr) return;
+  allocated_bytes_.fetch_sub(tlab.rest().bytes(), std::memory_order_relaxed);
+  fill(std::exchange(tlab, {}).rest());
+}
+
+Occupancy Allocator::region_counts() {
+  const std::scoped_lock lock{mutex_};
+  const RegionTable& regions = memory_.regions;
+  return {.region_bytes = memory_.geometry.region_bytes(),
+          .max = regions.max_count(),
+          .committed = regions.committed().size(),
+          .eden = regions.count(RegionKind::eden),
+          .survivor = regions.count(RegionKind::survivor),
+          .old = regions.count(RegionKind::old),
+          .humongous = regions.count(RegionKind::humongous_start) + regions.count(RegionKind::humongous_continuation)};
+}
+
+Occupancy Allocator::occupancy() {
+  Occupancy heap = region_counts();
+  // As in HotSpot, the tail of a humongous object's last region counts as used.
+  for (const Region& region : memory_.regions.all().first(heap.committed)) {
+    heap.used_bytes += region.is_humongous() ? heap.region_bytes : region.used().bytes();
+  }
+  return heap;
+}
+
+std::vector<Region*> Allocator::take_eden() {
+  eden_region_ = nullptr;
+  return std::exchange(eden_, {});
+}
+
+}  // namespace g1

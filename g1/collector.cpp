@@ -1,0 +1,155 @@
+#include "g1/collector.h"
+
+#include <fmt/core.h>
+
+#include "concurrent/topology.h"
+#include "regions/check.h"
+#include "regions/errors.h"
+
+namespace g1 {
+namespace {
+
+ThreadCounts thread_counts(const Settings& settings) {
+  return {static_cast<unsigned>(settings.parallel_gc_threads), static_cast<unsigned>(settings.conc_gc_threads),
+          static_cast<unsigned>(settings.g1_conc_refinement_threads)};
+}
+
+HeapLayout layout_of(const Settings& settings) {
+  return {settings.max_heap_size,
+          settings.g1_heap_region_size,
+          settings.object_alignment_in_bytes,
+          {.huge = settings.use_transparent_huge_pages, .pre_touch = settings.always_pre_touch}};
+}
+
+/// Refuses an unknown marker before the reporter opens, and so replaces, any log.
+Settings with_known_marker(Settings settings) {
+  find_marker(settings.marker);
+  return settings;
+}
+
+std::size_t humongous_waste_bytes(const RegionTable& regions) {
+  std::size_t bytes = 0;
+  for (const Region& region : regions.committed()) bytes += region.is_humongous() ? region.room() : 0;
+  return bytes;
+}
+
+}  // namespace
+
+Collector::Collector(Settings chosen, std::vector<Sink*> sinks)
+    : settings{with_known_marker(std::move(chosen))},
+      policy{make_policy(settings)},
+      placement{place(Topology::machine(), settings.bind, thread_counts(settings))},
+      memory{layout_of(settings)},
+      allocator{memory, settings},
+      pause_gang{Topology::machine(), thread_counts(settings).pause, placement.pause},
+      marking_gang{Topology::machine(), thread_counts(settings).marking, placement.marking},
+      refinement_gang{Topology::machine(), std::max(1U, thread_counts(settings).refinement), placement.refinement},
+      reporter{settings, std::move(sinks)},
+      world{reporter, [this] { cycle.cancel(); }},
+      refinement{memory, safepoint, settings.g1_conc_refinement_threads > 0 ? &refinement_gang : nullptr,
+                 available_cpus(),
+                 [this](const Refinement::Sweep& sweep) {
+                   reporter.publish(RefinementEnded{reporter.ms(sweep.start), ms_between(sweep.start, sweep.end),
+                                                    sweep.refined_cards, sweep.young_cards, sweep.interrupted});
+                 }},
+      cycle{memory, safepoint, marking_gang, reporter, settings},
+      pauses{{settings, memory, roots, allocator, refinement, cycle, *policy, pause_gang, world}} {
+  memory.regions.grow(settings.initial_heap_size / settings.g1_heap_region_size);
+  allocator.set_eden_limit(policy->size_young(allocator.occupancy(), {}, reporter.ms()).eden_regions);
+  refinement.restart({}, policy->pending_card_limit());
+  reporter.publish(HeapStarted{.wall_time = reporter.wall_start(),
+                               .time_ms = reporter.ms(),
+                               .total_cpus = Topology::machine().total_cpus(),
+                               .available_cpus = available_cpus(),
+                               .machine_memory_bytes = available_memory_bytes(),
+                               .placement = placement,
+                               .occupancy = allocator.occupancy()});
+}
+
+Collector::~Collector() { stop(); }
+
+void Collector::stop() {
+  if (std::exchange(stopped_, true)) return;
+  cycle.cancel();
+  marking_gang.wait();
+  refinement_gang.wait();
+  require(roots.threads().empty(), "a Heap outlives its Mutators");
+  reporter.publish(HeapEnded{.time_ms = reporter.ms(),
+                             .occupancy = allocator.occupancy(),
+                             .base = reinterpret_cast<std::uintptr_t>(memory.geometry.base()),
+                             .allocated_bytes = allocator.allocated_bytes(),
+                             .remset_peak_bytes = memory.remsets.budget().peak(),
+                             .humongous_waste_bytes = humongous_waste_bytes(memory.regions),
+                             .longest_free_run = memory.regions.longest_free_run(),
+                             .pause_affinity = pause_gang.observed_affinity()});
+}
+
+bool Collector::try_stopped(Safepoint::Participant& self, const std::function<void()>& body) {
+  const bool ran = world.try_stopped(self, body);
+  world.rethrow_failure();
+  return ran;
+}
+
+void Collector::allocate(Safepoint::Participant& self, const Allocation& allocation) {
+  const char* obstacle = allocation.bytes > settings.max_heap_size ? "it is larger than the heap" : nullptr;
+  // The attempt is repeated inside the stop, so that other threads cannot take the room that this one has made.
+  while (obstacle == nullptr && !allocation.attempt() &&
+         !try_stopped(self, [&] { obstacle = collect_for(allocation); })) {
+  }
+  if (obstacle == nullptr) return;
+  throw OutOfMemory{fmt::format("out of memory: cannot allocate {} bytes in a heap of {} MB (-Xmx): {}",
+                                allocation.bytes, settings.max_heap_size / mb, obstacle)};
+}
+
+const char* Collector::collect_for(const Allocation& allocation) {
+  pauses.young(allocation.cause, allocation.bytes);
+  if (allocation.attempt()) return nullptr;
+  for (const Cause cause : {Cause::compaction, Cause::last_resort}) {
+    pauses.full(cause, allocation.bytes);
+    if (!policy->overhead_limit_exceeded() && allocation.attempt()) return nullptr;
+  }
+  return policy->overhead_limit_exceeded() ? "GC overhead limit exceeded" : "a Full GC made no room for it";
+}
+
+void Collector::start_marking_if_due(Safepoint::Participant& self, Cause cause, std::size_t bytes) {
+  const auto due = [&] {
+    const std::scoped_lock lock{policy_mutex_};
+    return pauses.can_start_marking() && policy->should_start_marking(allocator.region_counts(), bytes).start;
+  };
+  const auto start = [&] {
+    pauses.request_marking();
+    pauses.young(cause, bytes);
+  };
+  while (due() && !try_stopped(self, start)) {
+  }
+}
+
+void Collector::collect_young(Safepoint::Participant& self) {
+  while (!try_stopped(self, [&] { pauses.young(Cause::young_request, 0); })) {
+  }
+}
+
+void Collector::collect_fully(Safepoint::Participant& self) {
+  while (!try_stopped(self, [&] { pauses.full(Cause::explicit_gc, 0); })) {
+  }
+}
+
+// A cycle that is already running may keep what died before this call, so it does not count.
+std::size_t Collector::start_cycle(Safepoint::Participant& self) {
+  const std::size_t earlier = cycle.begun();
+  self.while_away([&] { cycle.wait_until_ended(earlier); });
+  const auto start = [&] {
+    pauses.request_marking();
+    pauses.young(Cause::explicit_gc, 0);
+  };
+  while (cycle.begun() == earlier && !try_stopped(self, start)) {
+  }
+  return earlier + 1;
+}
+
+void Collector::collect_concurrently(Safepoint::Participant& self) {
+  const std::size_t begun = start_cycle(self);
+  self.while_away([&] { cycle.wait_until_ended(begun); });
+}
+
+}  // namespace g1

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "g1/pauses.h"
+
+namespace g1 {
+
+/// Owns a heap's parts and wires them together, and turns what mutators ask for into pauses.
+/// Only Heap and Mutator know it; each part gets just the others that it works with.
+class Collector {
+ public:
+  struct Allocation {
+    std::size_t bytes = 0;
+    std::function<bool()> attempt;
+    Cause cause = Cause::evacuation;
+  };
+
+  Collector(Settings chosen, std::vector<Sink*> sinks);
+  ~Collector();
+  Collector(const Collector&) = delete;
+  Collector& operator=(const Collector&) = delete;
+
+  /// Ends concurrent work and reports the heap's end. No mutator is attached.
+  void stop();
+
+  /// Repeats an attempt, with ever more thorough collections, until it succeeds. Throws OutOfMemory.
+  void allocate(Safepoint::Participant& self, const Allocation& allocation);
+  /// Before an allocation that adds whole regions to the old generation.
+  void start_marking_if_due(Safepoint::Participant& self, Cause cause, std::size_t bytes);
+
+  void collect_young(Safepoint::Participant& self);
+  /// Returns how many cycles have begun, the new one included.
+  std::size_t start_cycle(Safepoint::Participant& self);
+  void collect_concurrently(Safepoint::Participant& self);
+  void collect_fully(Safepoint::Participant& self);
+
+  const Settings settings;
+  const std::unique_ptr<Policy> policy;
+  const Placement placement;
+  HeapMemory memory;
+  Safepoint safepoint;
+  RootSet roots;
+  Allocator allocator;
+  Gang pause_gang;
+  Gang marking_gang;
+  Gang refinement_gang;
+  Reporter reporter;
+  World world;
+  Refinement refinement;
+  ConcurrentCycle cycle;
+  Pauses pauses;
+
+ private:
+  /// Returns false if another thread's pause came first.
+  bool try_stopped(Safepoint::Participant& self, const std::function<void()>& body);
+  /// Returns why the allocation is impossible, or null once it has been made.
+  const char* collect_for(const Allocation& allocation);
+
+  std::mutex policy_mutex_;  // for mutators; a pause needs none
+  bool stopped_ = false;
+};
+
+}  // namespace g1

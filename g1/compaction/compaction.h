@@ -1,0 +1,57 @@
+// The Full GC: parallel marking, then sliding compaction in place.
+//
+// The regions that are worth compacting are dealt into chains, one for each worker. Objects slide to the front of their
+// own chain, so no worker waits for another. A maximal collection uses one chain, leaves no garbage and moves humongous
+// objects too, so that all free space ends up in one run.
+#pragma once
+
+#include <vector>
+
+#include "concurrent/marking.h"
+#include "g1/compaction/forwarding.h"
+#include "g1/options/settings.h"
+#include "g1/phase_timer.h"
+#include "g1/root_set.h"
+
+namespace g1 {
+
+class Compaction {
+ public:
+  Compaction(HeapMemory& memory, RootSet& roots, Gang& gang, const Settings& settings);
+
+  /// The world is stopped, TLABs are retired, refinement is interrupted and the bitmap is clear. Afterwards every
+  /// object is old, and no card, remembered set or mark is left. `marked` is called between marking and moving.
+  /// Returns the old region with the most room, if there is one.
+  Region* run(unsigned workers, bool maximal, PhaseTimer& phases, const std::function<void(const Snapshot&)>& marked);
+
+ private:
+  struct Chain {
+    std::vector<Region*> regions;
+    std::size_t live_bytes = 0;
+    std::vector<Address> tops;
+  };
+  struct HumongousMove {
+    Region* from;
+    Region* to;
+  };
+  struct Plan {
+    std::vector<Chain> chains;
+    std::vector<Region*> staying;  // nearly full, or humongous
+    std::vector<HumongousMove> humongous_moves;
+  };
+
+  Plan sort_regions(const Marking& marking, unsigned workers, bool maximal);
+  void plan_humongous_moves(Plan& plan);
+  void slide(const Region& region);
+  void adjust_in_place(Region& region);
+  void move_humongous(const HumongousMove& move);
+  Region* set_new_kinds(const Plan& plan);
+
+  HeapMemory& memory_;
+  RootSet& roots_;
+  Gang& gang_;
+  const Settings& settings_;
+  Forwarding forwarding_;
+};
+
+}  // namespace g1

@@ -1,0 +1,55 @@
+#include "g1/cycle/candidates.h"
+
+#include <utility>
+
+#include "regions/check.h"
+
+namespace g1 {
+
+std::vector<GroupFacts> Candidates::facts() const {
+  std::vector<GroupFacts> facts;
+  facts.reserve(groups_.size());
+  for (const Group& group : groups_) {
+    facts.push_back({group.regions.size(), group.live_bytes, memory_.remsets.of(group.regions.front())->size()});
+  }
+  return facts;
+}
+
+void Candidates::adopt(std::span<const std::vector<std::size_t>> groups, std::span<const MarkedRegion> liveness) {
+  std::vector<std::size_t> live_bytes(memory_.regions.max_count());
+  for (const MarkedRegion& region : liveness) live_bytes[region.index] = region.live_bytes;
+  for (const std::vector<std::size_t>& members : groups) {
+    require(!members.empty(), "a group of candidates is not empty");
+    Group& group = groups_.emplace_back();
+    for (const std::size_t index : members) {
+      require(live_bytes.at(index) > 0, "a candidate is a region that the policy was offered, and is chosen once");
+      group.regions.push_back(static_cast<RegionIndex>(index));
+      group.live_bytes += std::exchange(live_bytes[index], 0);
+    }
+    memory_.remsets.track(group.regions, /*complete=*/false);
+  }
+}
+
+void Candidates::reorder(std::span<const std::size_t> order) {
+  std::deque<Group> ordered;
+  for (const std::size_t index : order) {
+    require(!groups_.at(index).regions.empty(), "an order names each group once");
+    ordered.push_back(std::exchange(groups_[index], {}));
+  }
+  require(ordered.size() == groups_.size(), "an order names every group");
+  groups_ = std::move(ordered);
+}
+
+std::vector<Region*> Candidates::take(std::size_t groups) {
+  std::vector<Region*> regions;
+  for (; groups > 0 && !groups_.empty(); --groups, groups_.pop_front()) {
+    for (const RegionIndex index : groups_.front().regions) regions.push_back(&memory_.regions[index]);
+  }
+  return regions;
+}
+
+void Candidates::clear() {
+  for (const Region* region : take(groups_.size())) memory_.remsets.untrack(region->index);
+}
+
+}  // namespace g1

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <deque>
+#include <span>
+#include <vector>
+
+#include "g1/policy/measurements.h"
+#include "regions/heap_memory.h"
+
+namespace g1 {
+
+/// The old regions that mixed pauses will collect, in groups that share a remembered set, in the order of collection.
+class Candidates {
+ public:
+  explicit Candidates(HeapMemory& memory) : memory_{memory} {}
+
+  [[nodiscard]] bool empty() const { return groups_.empty(); }
+  [[nodiscard]] std::vector<GroupFacts> facts() const;
+
+  /// In Remark. Gives each group a remembered set, which has yet to be rebuilt.
+  void adopt(std::span<const std::vector<std::size_t>> groups, std::span<const MarkedRegion> liveness);
+  void reorder(std::span<const std::size_t> order);
+  /// Removes the first groups and returns their regions.
+  std::vector<Region*> take(std::size_t groups);
+  /// Gives up the rest.
+  void clear();
+
+ private:
+  struct Group {
+    std::vector<RegionIndex> regions;
+    std::size_t live_bytes = 0;
+  };
+
+  HeapMemory& memory_;
+  std::deque<Group> groups_;
+};
+
+}  // namespace g1

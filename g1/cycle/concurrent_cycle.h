@@ -1,0 +1,106 @@
+// The concurrent cycle, which finds out how much of each old region is live:
+//
+//   Concurrent Start | scan root regions | mark | Remark | rebuild and scrub | Cleanup | clear the bitmap
+//
+// Young pauses may come at any point in between. They move nothing below TAMS, so marking's queues stay valid.
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+#include <optional>
+
+#include "concurrent/marking.h"
+#include "g1/cycle/breakpoints.h"
+#include "g1/cycle/rebuild.h"
+#include "g1/cycle/root_regions.h"
+#include "g1/reporter.h"
+#include "g1/root_set.h"
+
+namespace g1 {
+
+class ConcurrentCycle {
+ public:
+  enum class Stage : std::uint8_t { idle, marking, rebuilding, clearing };
+
+  /// Runs Remark or Cleanup, with the cycle's thread as its leader, unless the cycle has been aborted by then.
+  using RunPause = std::function<void(Safepoint::Participant&, PauseKind)>;
+
+  ConcurrentCycle(HeapMemory& memory, Safepoint& safepoint, Gang& gang, Reporter& reporter, const Settings& settings);
+
+  [[nodiscard]] Stage stage() const { return stage_.load(); }
+  [[nodiscard]] bool is_marking() const { return stage() == Stage::marking; }
+  [[nodiscard]] bool aborted() const { return aborted_.load(); }
+  [[nodiscard]] unsigned gc_id() const { return gc_id_; }
+  [[nodiscard]] SatbQueue& satb() { return satb_; }
+  [[nodiscard]] const Snapshot& snapshot() const { return snapshot_; }
+
+  // In Concurrent Start, before and after its evacuation. An `undo` cycle only drops the snapshot again.
+  void take_snapshot();
+  void begin(RootSet& roots, unsigned gc_id, bool undo);
+  /// Once the world runs again.
+  void launch(RunPause run_pause);
+
+  // In other evacuation pauses.
+  void finish_root_regions(Gang& gang, unsigned workers);
+  void forget_humongous(const Region& start);
+
+  // In Remark, in this order.
+  void finish_marking(const RootSet& roots, Gang& gang, unsigned workers);
+  /// Counts what lies above TAMS as live.
+  [[nodiscard]] MarkedRegion liveness_of(const Region& region) const;
+  void begin_rebuild(bool remsets_are_new);
+
+  /// In Cleanup.
+  void end_rebuild() { stage_ = Stage::clearing; }
+
+  /// In a Full GC: drops all marking state, and leaves the bitmap clear.
+  void abort(const RootSet& roots);
+  /// From any thread, when the heap will not be used again.
+  void cancel();
+
+  [[nodiscard]] Breakpoints& breakpoints() { return breakpoints_; }
+  /// While the cycle is held before marking, a running mutator may trace about `budget` references in its place.
+  /// Returns false if no work was left.
+  bool step_marking(std::size_t budget);
+
+  [[nodiscard]] std::size_t begun() const { return begun_; }
+  /// Waits until this many cycles have ended. The caller is not running.
+  void wait_until_ended(std::size_t count);
+
+ private:
+  void run(const RunPause& run_pause, bool undo);
+  void mark(const RunPause& run_pause);
+  void rebuild();
+  void clear_bitmap();
+  void timed(CyclePhase phase, const std::function<void()>& body);
+  /// Has each worker call `step` until it returns false or the cycle is aborted, polling in between.
+  void in_steps(const std::function<bool(Safepoint::Participant&)>& step);
+
+  HeapMemory& memory_;
+  Safepoint& safepoint_;
+  Gang& gang_;
+  Reporter& reporter_;
+  const Settings& settings_;
+  const MarkerEntry& marker_;
+  std::size_t mark_stack_entries_;
+
+  Breakpoints breakpoints_;
+  Snapshot snapshot_;
+  SatbQueue satb_;
+  RootRegions root_regions_;
+  std::optional<Marking> marking_;
+  std::vector<RebuildTask> rebuild_tasks_;
+  bool remsets_are_new_ = false;
+
+  std::atomic<Stage> stage_{Stage::idle};
+  std::atomic<bool> aborted_{false};
+  unsigned gc_id_ = 0;
+  std::size_t begun_ = 0;
+  std::mutex mutex_;
+  std::condition_variable cycle_ended_;
+  std::size_t ended_ = 0;
+};
+
+}  // namespace g1

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <mutex>
+
+#include "regions/region_table.h"
+
+namespace g1 {
+
+enum class Destination : std::uint8_t { survivor, old };
+
+/// Where an evacuation puts its copies. Workers call it once for each buffer, not for each object.
+class CopySpace {
+ public:
+  virtual ~CopySpace() = default;
+  /// From `minimum` to `desired` bytes, or nothing if the destination is full.
+  virtual Extent allocate(Destination destination, std::size_t minimum, std::size_t desired) = 0;
+  /// Takes back the unused end of a buffer, if it can. For when all copying is over.
+  virtual bool give_back(Extent rest) = 0;
+};
+
+/// G1's: free regions, of which a limited number may become survivors.
+class RegionCopySpace final : public CopySpace {
+ public:
+  /// Promotion carries on in `old_region`, which may be null.
+  RegionCopySpace(RegionTable& regions, std::size_t max_survivor_regions, Region* old_region);
+
+  Extent allocate(Destination destination, std::size_t minimum, std::size_t desired) override;
+  bool give_back(Extent rest) override;
+
+  [[nodiscard]] Region* old_region() const { return areas_[raw(Destination::old)].region.load(); }
+
+ private:
+  struct alignas(cache_line_bytes) Area {
+    std::atomic<Region*> region{nullptr};
+    std::atomic<bool> full{false};
+    std::size_t regions_left = 0;
+  };
+
+  RegionTable& regions_;
+  std::mutex mutex_;
+  std::array<Area, 2> areas_;
+};
+
+}  // namespace g1

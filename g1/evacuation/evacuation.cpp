@@ -1,0 +1,189 @@
+#include "g1/evacuation/evacuation.h"
+
+#include <algorithm>
+
+#include "concurrent/parallel_for.h"
+#include "g1/evacuation/eager_reclaim.h"
+#include "g1/evacuation/failure.h"
+#include "regions/check.h"
+
+namespace g1 {
+namespace {
+
+std::vector<Region*> survivor_regions(RegionTable& regions) {
+  std::vector<Region*> found;
+  for (Region& region : regions.committed()) {
+    if (region.is(RegionKind::survivor)) found.push_back(&region);
+  }
+  return found;
+}
+
+std::vector<const CardSet*> remembered_sets_of(const RememberedSets& remsets, std::span<Region* const> old,
+                                               std::span<Region* const> doomed) {
+  std::vector<const CardSet*> sets;
+  for (const auto regions : {old, doomed}) {
+    for (const Region* region : regions) {
+      require(remsets.is_complete(region->index), "only regions with a complete remembered set are collected");
+      // The regions of a group are next to each other in the plan.
+      const CardSet* set = remsets.of(region->index);
+      if (set->size() > 0 && (sets.empty() || sets.back() != set)) sets.push_back(set);
+    }
+  }
+  return sets;
+}
+
+std::array<BufferSizing, 2> copy_buffer_sizing(const Settings& settings) {
+  const auto sizing = [&](std::size_t words) {
+    return BufferSizing{words * 8, settings.g1_heap_region_size / 4, settings.resize_plab};
+  };
+  return {sizing(settings.young_plab_size), sizing(settings.old_plab_size)};
+}
+
+/// Splits the length of the parallel phase between cards and copying, as the workers split their time.
+void share_out(double phase_ms, std::span<const WorkerStats> workers, EvacuationCosts& costs) {
+  double cards = 0;
+  double copy = 0;
+  double roots = 0;
+  for (const WorkerStats& worker : workers) {
+    cards += worker.cards_ms;
+    copy += worker.copy_ms;
+    roots += worker.roots_ms;
+  }
+  if (cards + copy == 0) return;
+  costs.cards_ms += phase_ms * cards / (cards + copy + roots);
+  costs.copy_ms += phase_ms * copy / (cards + copy + roots);
+}
+
+}  // namespace
+
+Evacuation::Evacuation(HeapMemory& memory, RootSet& roots, Gang& gang, const Settings& settings)
+    : memory_{memory}, roots_{roots}, gang_{gang}, settings_{settings}, stealing_{gang.size()}, scratch_(gang.size()) {}
+
+EvacuationResult Evacuation::run(const EvacuationPlan& plan, PhaseTimer& phases) {
+  EvacuationResult result;
+  EvacuationCosts& costs = result.costs;
+
+  const std::vector<Region*> survivors = survivor_regions(memory_.regions);
+  std::vector<Region*> collected = plan.eden;
+  collected.insert(collected.end(), survivors.begin(), survivors.end());
+  const std::size_t young_count = collected.size();
+  collected.insert(collected.end(), plan.old.begin(), plan.old.end());
+  for (const Region* region : collected) memory_.regions.tags().set(region->index, Tag::collected);
+  const std::vector<Region*> doomed = doom_humongous_arrays(memory_, settings_.g1_eager_reclaim_rem_set_threshold);
+  phases.end(Phase::pre_evacuate);
+
+  // The pause empties the table that mutators marked, while its own marks go to the clean one, which they get next.
+  memory_.cards.swap();
+  CardTable& marked = memory_.cards.retired();
+  costs.remset_cards = merge_remembered_sets(memory_.regions, remembered_sets_of(memory_.remsets, plan.old, doomed),
+                                             marked, gang_, plan.workers);
+  CardRoots cards{memory_.regions, marked};
+  costs.cards_ms = phases.end(Phase::merge_heap_roots);
+
+  RegionCopySpace space{memory_.regions, plan.tenuring.max_survivor_regions, plan.promotion_region};
+  EvacuationWork work{memory_,
+                      roots_,
+                      cards,
+                      memory_.cards.current(),
+                      space,
+                      stealing_,
+                      copy_buffer_sizing(settings_),
+                      plan.tenuring.threshold};
+  Workers workers(plan.workers);
+  copy_live_objects(work, workers);
+  const double evacuate_ms = phases.end(Phase::evacuate);
+
+  add_up(workers, plan, survivors, result);
+  share_out(evacuate_ms, result.workers, costs);
+  result.promotion_region = space.old_region();
+  result.failed_regions = restore_failed(work, collected, plan.workers);
+  costs.failed = result.failed_regions > 0;
+  Stopwatch stopwatch;
+  release(work, std::span{collected}.first(young_count));
+  costs.young_regions_ms = stopwatch.lap();
+  release(work, plan.old);
+  costs.old_regions_ms = stopwatch.lap();
+  for (Region* start : doomed) {
+    if ((memory_.regions.tags()[start->index] & Tag::doomed) == 0) continue;
+    result.reclaimed_humongous.push_back(start);
+    result.reclaimed_humongous_bytes += memory_.release_humongous(*start);
+  }
+  phases.end(Phase::post_evacuate);
+  return result;
+}
+
+void Evacuation::copy_live_objects(EvacuationWork& work, Workers& workers) {
+  const auto enlist = [&](unsigned index) -> Evacuator& {
+    if (!scratch_[index]) scratch_[index] = std::make_unique<EvacuatorScratch>();
+    return workers[index].emplace(work, index, *scratch_[index]);
+  };
+  Evacuator& leader = enlist(0);
+  if (workers.size() == 1) {
+    leader.finish<Sharing::alone>();
+    return;
+  }
+  // Waking a helper takes about as long as a small pause does, so the leader first tries to finish alone.
+  const Instant deadline = now() + std::chrono::microseconds{100};
+  while (now() < deadline) {
+    if (!leader.advance<Sharing::alone>()) return;
+  }
+  gang_.run(static_cast<unsigned>(workers.size()), [&](unsigned index) {
+    if (work.termination.join(index)) (index == 0 ? leader : enlist(index)).finish<Sharing::shared>();
+  });
+}
+
+void Evacuation::add_up(Workers& workers, const EvacuationPlan& plan, std::span<Region* const> survivors,
+                        EvacuationResult& result) {
+  EvacuationCosts& costs = result.costs;
+  costs.survived_from_eden_bytes.resize(plan.eden.size());
+  costs.old_regions = plan.old.size();
+  for (std::size_t index = 0; index < workers.size(); ++index) {
+    std::optional<Evacuator>& worker = workers[index];
+    if (!worker) continue;
+    worker->retire_buffers();
+    WorkerStats stats = worker->stats();
+    const auto take_survived = [&](const Region* region) {
+      const std::size_t bytes = std::exchange(scratch_[index]->survived_bytes[region->index], 0);
+      stats.copied_bytes += bytes;
+      return bytes;
+    };
+    for (std::size_t rank = 0; rank < plan.eden.size(); ++rank) {
+      costs.survived_from_eden_bytes[rank] += take_survived(plan.eden[rank]);
+    }
+    for (const Region* region : survivors) costs.survived_from_survivor_bytes += take_survived(region);
+    costs.promoted_bytes += stats.copied_bytes;
+    for (const Region* region : plan.old) take_survived(region);
+    for (std::size_t age = 0; age < costs.ages.size(); ++age) {
+      costs.ages[age] += worker->ages()[age];
+      costs.promoted_bytes -= worker->ages()[age];
+    }
+    costs.copied_bytes += stats.copied_bytes;
+    costs.scanned_cards += stats.scanned_cards;
+    result.marked_cards += worker->marked_cards();
+    result.workers.push_back(stats);
+  }
+  costs.pending_cards = costs.scanned_cards - costs.remset_cards;
+}
+
+std::size_t Evacuation::restore_failed(const EvacuationWork& work, std::span<Region* const> collected,
+                                       unsigned workers) {
+  std::vector<Region*> failed;
+  std::ranges::copy_if(collected, std::back_inserter(failed),
+                       [&](Region* region) { return work.failed[region->index].load(); });
+  for_each_index(gang_, workers, failed.size(),
+                 [&](unsigned, std::size_t index) { restore_failed_region(memory_, *failed[index]); });
+  return failed.size();
+}
+
+void Evacuation::release(const EvacuationWork& work, std::span<Region* const> regions) {
+  for (Region* region : regions) {
+    if (work.failed[region->index]) {
+      memory_.remsets.untrack(region->index);
+      memory_.regions.set_kind(*region, RegionKind::old);
+    } else {
+      memory_.release(*region);
+    }
+  }
+}
+
+}  // namespace g1

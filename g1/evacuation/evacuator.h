@@ -1,0 +1,128 @@
+// Copying the live objects out of the collection set.
+//
+// The unit of work is a slot that points into the collection set. Its object is copied if nobody has done so yet, the
+// slot is updated, and the copy's own slots become work. Workers race for an object with one compare-and-swap on its
+// header. Relaxed order is enough there, because the losers only store the copy's reference and never look inside it.
+#pragma once
+
+#include <atomic>
+#include <optional>
+#include <vector>
+
+#include "concurrent/clock.h"
+#include "concurrent/prefetch_queue.h"
+#include "concurrent/stealing.h"
+#include "concurrent/termination.h"
+#include "g1/evacuation/card_roots.h"
+#include "g1/evacuation/copy_buffers.h"
+#include "g1/root_set.h"
+#include "g1/telemetry/events.h"
+
+namespace g1 {
+
+/// One slot that points into the collection set, or a slice of a copied array that has yet to be scanned.
+class CopyTask {
+ public:
+  CopyTask() = default;
+  explicit CopyTask(Slot& slot) : bits_{reinterpret_cast<std::uintptr_t>(&slot)} {}
+  explicit CopyTask(Slots slice)
+      : bits_{reinterpret_cast<std::uintptr_t>(slice.data()) | (slice.size() << length_shift)} {}
+
+  [[nodiscard]] bool is_slice() const { return (bits_ >> length_shift) != 0; }
+  [[nodiscard]] Slot& slot() const { return *reinterpret_cast<Slot*>(bits_); }
+  [[nodiscard]] Slots slice() const {
+    return {reinterpret_cast<Slot*>(bits_ & ((1ULL << length_shift) - 1)), bits_ >> length_shift};
+  }
+
+ private:
+  static constexpr unsigned length_shift = 48;  // above any user-space address
+  std::uintptr_t bits_;
+};
+
+/// What the workers of one evacuation share.
+struct EvacuationWork {
+  HeapMemory& memory;
+  RootSet& roots;
+  CardRoots& cards;
+  CardTable& new_cards;  // for the references that are still of interest after the pause
+  CopySpace& space;
+  Stealing<CopyTask>& stealing;
+  std::array<BufferSizing, 2> buffer_sizing;
+  unsigned tenuring_threshold;
+
+  Termination termination{};
+  std::atomic<std::size_t> next_root_part{0};
+  PerRegion<std::atomic<bool>> failed{};
+};
+
+/// The memory of a worker, which is kept from one pause to the next.
+struct EvacuatorScratch {
+  WorkStack<CopyTask> stack;
+  std::vector<CardTable::Marked> cards;
+  PerRegion<std::size_t> survived_bytes;  // by source region; whoever reads an entry resets it
+};
+
+/// One worker of one evacuation.
+class alignas(cache_line_bytes) Evacuator {
+ public:
+  Evacuator(EvacuationWork& work, unsigned index, EvacuatorScratch& scratch);
+
+  /// Does some tens of microseconds of work. Returns false if there was none to be had.
+  template <Sharing Mode>
+  bool advance();
+
+  /// Works until all workers have run out.
+  template <Sharing Mode>
+  void finish();
+
+  void retire_buffers() { buffers_.retire(); }
+
+  [[nodiscard]] const WorkerStats& stats() const { return stats_; }
+  [[nodiscard]] const AgeTable& ages() const { return ages_; }
+  [[nodiscard]] CardCounts marked_cards() const { return marked_cards_; }
+
+ private:
+  struct Pending {
+    Slot* slot;
+    Address object;
+  };
+
+  template <Sharing Mode>
+  bool scan_roots();
+  bool scan_cards();
+  template <Sharing Mode>
+  void copy_some();
+  template <Sharing Mode>
+  Reference evacuate(Address object);
+  template <Sharing Mode>
+  Reference evacuate_slowly(Address object, Header header);
+  template <Sharing Mode>
+  Reference keep_in_place(Address object, Header header, Slots slots);
+  void finish_copy(Address object, Header header, const Shape& shape, Destination destination, Address copy);
+  void scan_object(Slots slots);
+  void scan_slots(Slots slots);
+  void note_outside_reference(Slot& slot, Reference target);
+  void remember(const Slot& slot, Reference target);
+  void spare_if_doomed(RegionIndex region);
+
+  const Geometry geometry_;
+  const ObjectModel objects_;
+  RegionTags& tags_;
+  BlockOffsets& block_offsets_;
+  unsigned tenuring_threshold_;
+  unsigned index_;
+  WorkStack<CopyTask>& stack_;
+  PrefetchQueue<Pending, 16> fifo_;
+  CopyBuffers buffers_;
+  AgeTable ages_{};
+  WorkerStats stats_;
+  CardCounts marked_cards_;
+
+  EvacuationWork& work_;
+  EvacuatorScratch& scratch_;
+  std::optional<CardRoots::Chunk> chunk_;
+  std::size_t next_card_ = 0;  // in the chunk
+  Stopwatch stopwatch_;
+};
+
+}  // namespace g1

@@ -1,0 +1,18 @@
+#include "g1/evacuation/failure.h"
+
+namespace g1 {
+
+void restore_failed_region(HeapMemory& memory, Region& region) {
+  Address live_end = region.bottom;
+  memory.objects.for_each_object(region.used(), [&](Address object, const Shape& shape) {
+    const Header header = Header::load(object);
+    if (header.is_forwarded() || !header.is_self_forwarded()) return;
+    memory.fill_old({live_end, object});
+    header.restored().tenured().store(object);
+    memory.block_offsets.record(object, shape.bytes);
+    live_end = object + shape.bytes;
+  });
+  region.top = live_end;
+}
+
+}  // namespace g1

@@ -1,0 +1,9 @@
+// The collector's public API. docs/api.md is its manual.
+#pragma once
+
+#include "g1/heap.h"
+#include "g1/mutator.h"
+#include "g1/object.h"
+#include "g1/options/options.h"
+#include "g1/roots.h"
+#include "regions/errors.h"

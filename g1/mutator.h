@@ -1,0 +1,173 @@
+#pragma once
+
+#include <atomic>
+#include <concepts>
+
+#include "concurrent/safepoint.h"
+#include "g1/barrier.h"
+#include "g1/blueprint.h"
+#include "g1/heap.h"
+#include "g1/ref.h"
+
+namespace g1 {
+
+enum class Collection : std::uint8_t {
+  as_configured,     // System.gc(): a Full GC, unless ExplicitGCInvokesConcurrent or DisableExplicitGC is set
+  young,             // the evacuation pause that is due next
+  concurrent_start,  // the start of a marking cycle, once any that is running has ended
+  concurrent,        // the same, and the call returns when the new cycle has ended
+  full,
+};
+
+/// A thread's attachment to a heap, from its construction to its destruction. Only that thread uses it.
+///
+/// Calls marked *safepoint* may move objects, and may throw VerifyFailed. A thread reaches one often, or waits inside
+/// `blocking`: every pause waits for it meanwhile.
+class Mutator {
+ public:
+  explicit Mutator(Heap& heap);
+  ~Mutator();
+  Mutator(const Mutator&) = delete;
+  Mutator& operator=(const Mutator&) = delete;
+
+  /// A new T, all zeros. Safepoint; throws OutOfMemory.
+  template <std::derived_from<Object> T>
+  Ref<T> make(Generation generation = Generation::young) {
+    return Ref<T>{reinterpret_cast<T*>(allocate({header_of<T>, padded(sizeof(T))}, generation))};
+  }
+
+  /// A new array, all zeros. Safepoint; throws OutOfMemory.
+  template <class Element>
+  Ref<Array<Element>> make_array(std::size_t length, Generation generation = Generation::young) {
+    if (length > max_array_length) [[unlikely]] {
+      refuse_array(length);
+    }
+    const std::size_t bytes = padded(align_up(Array<Element>::type.fixed_bytes + (length * sizeof(Element)), 8));
+    const Blueprint blueprint{header_of<Array<Element>>, bytes, static_cast<std::uint32_t>(length)};
+    return Ref<Array<Element>>{reinterpret_cast<Array<Element>*>(allocate(blueprint, generation))};
+  }
+
+  // Below, `holder` is a Ref, Root or Global, and `where` is a member such as `&Tree::left`, or an index into a
+  // RefArray. To pass a new object to another thread, store with release and load with acquire.
+
+  template <HandleTo H, class Where>
+  auto load(const H& holder, Where where, std::memory_order order = std::memory_order_relaxed) const {
+    auto& field = field_of(holder.get(), where);
+    return decode(field, field.slot_.load(order));
+  }
+
+  template <HandleTo H, class Where, class Value>
+  void store(const H& holder, Where where, const Value& value, std::memory_order order = std::memory_order_relaxed) {
+    auto& field = field_of(holder.get(), where);
+    barrier_.store(field.slot_, encode(field, value), order);
+  }
+
+  /// Stores `value` and returns what was there, in one sequentially consistent step.
+  template <HandleTo H, class Where, class Value>
+  auto exchange(const H& holder, Where where, const Value& value) {
+    auto& field = field_of(holder.get(), where);
+    const Reference fresh = encode(field, value);
+    const Reference old = field.slot_.atomic().exchange(fresh);
+    barrier_.stored(field.slot_, old, fresh);
+    return decode(field, old);
+  }
+
+  /// Stores `value` if `expected` is there, in one sequentially consistent step, and says whether it did.
+  template <HandleTo H, class Where, class Expected, class Value>
+  bool compare_exchange(const H& holder, Where where, const Expected& expected, const Value& value) {
+    auto& field = field_of(holder.get(), where);
+    const Reference fresh = encode(field, value);
+    Reference old = encode(field, expected);
+    if (!field.slot_.atomic().compare_exchange_strong(old, fresh)) return false;
+    barrier_.stored(field.slot_, old, fresh);
+    return true;
+  }
+
+  /// Copies elements between arrays of one type; the ranges may overlap. Safepoint; throws std::out_of_range.
+  template <HandleTo Source, HandleTo Target>
+  void copy(const Source& source, std::size_t from, const Target& target, std::size_t to, std::size_t count) {
+    static_assert(std::same_as<decltype(source->size()), std::size_t> &&
+                  std::same_as<decltype(source.get()), decltype(target.get())>);
+    copy_elements(source.get(), from, target.get(), to, count);
+  }
+
+  /// Safepoint. For loops that do not allocate.
+  void poll() {
+    note_possible_safepoint();
+    if (participant_.should_yield()) [[unlikely]] {
+      yield();
+    }
+  }
+
+  /// Runs `wait`, which touches no heap object, while pauses go ahead without this thread. Safepoint.
+  void blocking(const std::function<void()>& wait);
+
+  /// Safepoint.
+  void collect(Collection collection = Collection::as_configured);
+
+ private:
+  template <class T>
+  friend class Root;
+
+  static constexpr std::size_t max_array_length = 0x7FFF'FFFF;
+
+  static void note_possible_safepoint() {
+    if constexpr (checked_build) ++possible_safepoints;
+  }
+
+  /// Rounds a multiple of 8 up to the heap's alignment.
+  [[nodiscard]] std::size_t padded(std::size_t bytes) const { return bytes + (bytes & padding_); }
+
+  Address allocate(Blueprint blueprint, Generation generation) {
+    note_possible_safepoint();
+    AllocationBuffer& tlab = thread_.tlab;
+    if (generation != Generation::young || !tlab.fits(blueprint.bytes)) [[unlikely]] {
+      return allocate_slowly(blueprint.header, blueprint.bytes, blueprint.length, generation);
+    }
+    Address object = tlab.top;
+    tlab.top = object + blueprint.bytes;
+    blueprint.stamp(object);
+    return object;
+  }
+
+  template <class T, class Base, class U>
+  static Field<U>& field_of(T* object, Field<U> Base::* member) {
+    check(object != nullptr, "the holder of a field is not null");
+    if constexpr (checked_build) check_listed(object, (object->*member).slot_);
+    return object->*member;
+  }
+  template <class U>
+  static Field<U>& field_of(RefArray<U>* array, std::size_t index) {
+    return (*array)[index];
+  }
+
+  template <class T>
+  [[nodiscard]] Reference encode(const Field<T>& /*type*/, std::type_identity_t<Ref<T>> value) const {
+    return barrier_.geometry().encode(value.get());
+  }
+  template <class T>
+  [[nodiscard]] Ref<T> decode(const Field<T>& /*type*/, Reference value) const {
+    return Ref<T>{reinterpret_cast<T*>(barrier_.geometry().decode_or_null(value))};
+  }
+
+  static void check_listed(Object* object, const Slot& slot);
+  [[noreturn]] static void refuse_array(std::size_t length);
+  [[gnu::returns_nonnull]] Address allocate_slowly(Header header, std::size_t bytes, std::uint32_t length,
+                                                   Generation generation);
+  Address allocate_in_tlab(const Blueprint& blueprint);
+  Address allocate_outside_tlab(const Blueprint& blueprint, Generation generation, std::size_t zeroed_bytes);
+  Address allocate_large_array(const Blueprint& blueprint, Generation generation);
+  void copy_elements(Object* source, std::size_t from, Object* target, std::size_t to, std::size_t count);
+  void yield();
+  /// Runs something that may let a pause or a handshake pass, and then catches up with what they changed.
+  void across_safepoint(const std::function<void()>& action);
+  void refresh_barrier();
+
+  Collector& collector_;
+  ThreadState thread_;
+  std::size_t padding_;
+  Barrier barrier_;
+  Safepoint::Participant participant_;
+};
+
+}  // namespace g1

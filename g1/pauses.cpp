@@ -1,0 +1,220 @@
+#include "g1/pauses.h"
+
+#include "g1/cycle/reclaim.h"
+#include "g1/verify/verifier.h"
+#include "regions/check.h"
+
+namespace g1 {
+
+Pauses::Pauses(const Parts& parts)
+    : parts_{parts},
+      evacuation_{parts.memory, parts.roots, parts.gang, parts.settings},
+      compaction_{parts.memory, parts.roots, parts.gang, parts.settings},
+      candidates_{parts.memory} {}
+
+bool Pauses::can_start_marking() const {
+  return (next_ == Next::normal || next_ == Next::concurrent_start) &&
+         parts_.cycle.stage() == ConcurrentCycle::Stage::idle;
+}
+
+void Pauses::request_marking() {
+  require(parts_.cycle.stage() == ConcurrentCycle::Stage::idle, "marking is requested only between cycles");
+  candidates_.clear();
+  next_ = Next::concurrent_start;
+}
+
+// What all pauses share.
+
+void Pauses::pause(PauseKind kind, Cause cause, unsigned gc_id, const std::function<void(PauseEvent&)>& body) {
+  PauseEvent& pause = parts_.world.begin_pause();
+  pause.gc_id = gc_id;
+  pause.cause = cause;
+  pause.sample.kind = kind;
+  pause.during_marking = parts_.cycle.is_marking() && cause != Cause::cycle;
+  pause.during_rebuild = parts_.cycle.stage() == ConcurrentCycle::Stage::rebuilding && cause != Cause::cycle;
+
+  sweep_wanted_ = parts_.refinement.interrupt();
+  CardCounts unreported;
+  for (ThreadState* thread : parts_.roots.threads()) {
+    parts_.allocator.retire(thread->tlab);
+    thread->tlab_bytes_since_pause = 0;
+    unreported += std::exchange(thread->unreported_cards, {});
+  }
+  parts_.refinement.add(unreported);
+  pause.sample.after = pause.sample.before = parts_.allocator.occupancy();
+  pause.sample.old_allocated_bytes = parts_.allocator.take_old_allocated_bytes();
+  pause.workers = std::clamp(parts_.policy.pause_workers(pause.sample.before, parts_.roots.threads().size()), 1U,
+                             parts_.gang.size());
+
+  verify(parts_.settings.verify_before_gc);
+  body(pause);
+  verify(parts_.settings.verify_after_gc);
+
+  pause.remset_bytes = parts_.memory.remsets.budget().used();
+  if (sweep_wanted_) parts_.world.after_resuming([&] { parts_.refinement.request_sweep(); });
+  parts_.world.end_pause();
+}
+
+void Pauses::verify(bool wanted) {
+  if (!wanted) return;
+  parts_.world.verify([&] {
+    verify_heap(parts_.memory, parts_.roots);
+    if (parts_.cycle.stage() == ConcurrentCycle::Stage::idle) verify_no_marks(parts_.memory);
+  });
+}
+
+void Pauses::observe(PauseEvent& pause) {
+  pause.sample.after = parts_.allocator.occupancy();
+  parts_.world.update_length();
+  parts_.policy.observe(pause.sample);
+}
+
+void Pauses::grow(PauseEvent& pause, std::size_t request_bytes) {
+  pause.growth = parts_.policy.grow(pause.sample.after, pause.sample.kind, request_bytes);
+  parts_.memory.regions.grow(pause.growth->regions);
+  pause.sample.after.committed = parts_.memory.regions.committed().size();
+}
+
+/// Ends a pause that has emptied eden.
+void Pauses::plan_ahead(PauseEvent& pause, std::size_t request_bytes, CardCounts marked_cards) {
+  observe(pause);
+  grow(pause, request_bytes);
+  const PauseSample& sample = pause.sample;
+  pause.young_size = parts_.policy.size_young(sample.after, candidates_if_mixed(), sample.start_ms + sample.length_ms);
+  parts_.allocator.set_eden_limit(pause.young_size->eden_regions);
+  if (next_ == Next::normal) {
+    pause.marking_start = parts_.policy.should_start_marking(sample.after, 0);
+    if (pause.marking_start->start) next_ = Next::concurrent_start;
+  }
+  parts_.refinement.restart(marked_cards, parts_.policy.pending_card_limit());
+  // Unless they are refined, every later pause would scan these cards again.
+  sweep_wanted_ = marked_cards.dirty >= parts_.settings.g1_update_buffer_size;
+}
+
+// Young and mixed pauses.
+
+PauseKind Pauses::next_young_kind() const {
+  if (next_ == Next::concurrent_start && can_start_marking()) return PauseKind::concurrent_start;
+  if (next_ == Next::prepare_mixed) return PauseKind::prepare_mixed;
+  return next_ == Next::mixed ? PauseKind::mixed : PauseKind::normal;
+}
+
+std::vector<GroupFacts> Pauses::candidates_if_mixed() const {
+  return next_ == Next::mixed ? candidates_.facts() : std::vector<GroupFacts>{};
+}
+
+void Pauses::young(Cause cause, std::size_t request_bytes) {
+  const PauseKind kind = next_young_kind();
+  pause(kind, cause, next_gc_id_++, [&](PauseEvent& pause) {
+    parts_.cycle.finish_root_regions(parts_.gang, pause.workers);
+    if (kind == PauseKind::concurrent_start) parts_.cycle.take_snapshot();
+    const CardCounts marked_cards = evacuate(pause);
+    if (kind == PauseKind::concurrent_start) begin_cycle(cause);
+    if (kind == PauseKind::prepare_mixed || kind == PauseKind::mixed)
+      next_ = candidates_.empty() ? Next::normal : Next::mixed;
+    plan_ahead(pause, request_bytes, marked_cards);
+  });
+}
+
+CardCounts Pauses::evacuate(PauseEvent& pause) {
+  const Occupancy& heap = pause.sample.before;
+  pause.tenuring = parts_.policy.choose_tenuring(heap);
+  pause.collection_set =
+      parts_.policy.choose_collection_set(heap, parts_.refinement.pending_cards(), candidates_if_mixed());
+  const EvacuationPlan plan{.eden = parts_.allocator.take_eden(),
+                            .old = candidates_.take(next_ == Next::mixed ? pause.collection_set->groups : 0),
+                            .tenuring = *pause.tenuring,
+                            .workers = pause.workers,
+                            .promotion_region = parts_.allocator.old_region()};
+  EvacuationResult result = evacuation_.run(plan, parts_.world.phases());
+
+  parts_.allocator.old_region() = result.promotion_region;
+  for (const Region* start : result.reclaimed_humongous) parts_.cycle.forget_humongous(*start);
+  pause.sample.evacuation = std::move(result.costs);
+  pause.sample.humongous_reclaimed_bytes = result.reclaimed_humongous_bytes;
+  pause.worker_stats = std::move(result.workers);
+  pause.failed_regions = result.failed_regions;
+  pause.eagerly_reclaimed_objects = result.reclaimed_humongous.size();
+  return result.marked_cards;
+}
+
+// The cycle's pauses.
+
+void Pauses::begin_cycle(Cause cause) {
+  // Eager reclaim has often removed the humongous objects that called for this cycle.
+  const bool undo =
+      cause == Cause::humongous && !parts_.policy.should_start_marking(parts_.allocator.region_counts(), 0).start;
+  parts_.cycle.begin(parts_.roots, next_gc_id_++, undo);
+  next_ = undo ? Next::normal : Next::end_of_cycle;
+  parts_.world.after_resuming([this] {
+    parts_.cycle.launch([this](Safepoint::Participant& self, PauseKind kind) { cycle_pause(self, kind); });
+  });
+}
+
+void Pauses::cycle_pause(Safepoint::Participant& self, PauseKind kind) {
+  const auto body = [&] {
+    pause(kind, Cause::cycle, parts_.cycle.gc_id(), [&](PauseEvent& pause) {
+      if (kind == PauseKind::remark) {
+        remark(pause);
+      } else {
+        cleanup();
+      }
+      observe(pause);
+    });
+  };
+  // Only a pause aborts a cycle, and none can come between this thread's test and its own stop.
+  while (!parts_.cycle.aborted() && !parts_.world.try_stopped(self, body)) {
+  }
+}
+
+void Pauses::remark(PauseEvent& pause) {
+  ConcurrentCycle& cycle = parts_.cycle;
+  PhaseTimer& phases = parts_.world.phases();
+  cycle.finish_marking(parts_.roots, parts_.gang, pause.workers);
+  phases.end(Phase::finish_marking);
+  if (parts_.settings.verify_during_gc) {
+    parts_.world.verify([&] {
+      verify_marking(parts_.memory, parts_.roots, cycle.snapshot());
+      verify_live_bytes(parts_.memory, cycle.snapshot(),
+                        [&](const Region& region) { return cycle.liveness_of(region).live_bytes; });
+    });
+  }
+
+  const std::vector<MarkedRegion> old_regions =
+      reclaim_empty_regions(parts_.memory, cycle, parts_.allocator.old_region());
+  pause.sample.after = parts_.allocator.occupancy();
+  phases.end(Phase::reclaim_empty_regions);
+
+  pause.candidates = parts_.policy.choose_candidates(pause.sample.after, old_regions);
+  candidates_.adopt(pause.candidates->groups, old_regions);
+  const bool humongous_sets_are_new = track_humongous_arrays(parts_.memory);
+  cycle.begin_rebuild(!candidates_.empty() || humongous_sets_are_new);
+  phases.end(Phase::select_candidates);
+  grow(pause, 0);
+}
+
+void Pauses::cleanup() {
+  parts_.memory.remsets.complete_all();
+  parts_.cycle.end_rebuild();
+  candidates_.reorder(parts_.policy.order_groups(parts_.allocator.region_counts(), candidates_.facts()));
+  next_ = candidates_.empty() ? Next::normal : Next::prepare_mixed;
+}
+
+// The Full GC.
+
+void Pauses::full(Cause cause, std::size_t request_bytes) {
+  pause(PauseKind::full, cause, next_gc_id_++, [&](PauseEvent& pause) {
+    parts_.cycle.abort(parts_.roots);
+    candidates_.clear();
+    next_ = Next::normal;
+    parts_.allocator.take_eden();
+    parts_.allocator.old_region() = compaction_.run(
+        pause.workers, cause == Cause::last_resort, parts_.world.phases(), [&](const Snapshot& snapshot) {
+          if (parts_.settings.verify_during_gc)
+            parts_.world.verify([&] { verify_marking(parts_.memory, parts_.roots, snapshot); });
+        });
+    plan_ahead(pause, request_bytes, {});
+  });
+}
+
+}  // namespace g1

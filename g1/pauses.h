@@ -1,0 +1,72 @@
+// What each kind of pause does, and which comes next:
+//
+//   Normal ... Concurrent Start, Normal ..., Remark, Normal ..., Cleanup, Prepare Mixed, Mixed ..., Normal ...
+//
+// A Full GC may come at any point, and starts the sequence again. The policy decides; this carries its decisions out.
+#pragma once
+
+#include <functional>
+
+#include "concurrent/refinement.h"
+#include "g1/allocator.h"
+#include "g1/compaction/compaction.h"
+#include "g1/cycle/candidates.h"
+#include "g1/cycle/concurrent_cycle.h"
+#include "g1/evacuation/evacuation.h"
+#include "g1/policy/policy.h"
+#include "g1/world.h"
+
+namespace g1 {
+
+class Pauses {
+ public:
+  struct Parts {
+    const Settings& settings;
+    HeapMemory& memory;
+    RootSet& roots;
+    Allocator& allocator;
+    Refinement& refinement;
+    ConcurrentCycle& cycle;
+    Policy& policy;
+    Gang& gang;
+    World& world;
+  };
+
+  explicit Pauses(const Parts& parts);
+
+  /// Whether a Concurrent Start could be the next pause. Any running thread may ask.
+  [[nodiscard]] bool can_start_marking() const;
+
+  // The world is stopped for these. `request_bytes` is the allocation that waits for the pause.
+
+  void young(Cause cause, std::size_t request_bytes);
+  /// Makes the next young pause a Concurrent Start, giving up any mixed pauses that are due.
+  void request_marking();
+  void full(Cause cause, std::size_t request_bytes);
+
+ private:
+  enum class Next : std::uint8_t { normal, concurrent_start, end_of_cycle, prepare_mixed, mixed };
+
+  void pause(PauseKind kind, Cause cause, unsigned gc_id, const std::function<void(PauseEvent&)>& body);
+  [[nodiscard]] PauseKind next_young_kind() const;
+  CardCounts evacuate(PauseEvent& pause);
+  void begin_cycle(Cause cause);
+  void cycle_pause(Safepoint::Participant& self, PauseKind kind);
+  void remark(PauseEvent& pause);
+  void cleanup();
+  void observe(PauseEvent& pause);
+  void grow(PauseEvent& pause, std::size_t request_bytes);
+  void plan_ahead(PauseEvent& pause, std::size_t request_bytes, CardCounts marked_cards);
+  [[nodiscard]] std::vector<GroupFacts> candidates_if_mixed() const;
+  void verify(bool wanted);
+
+  Parts parts_;
+  Evacuation evacuation_;
+  Compaction compaction_;
+  Candidates candidates_;
+  Next next_ = Next::normal;
+  unsigned next_gc_id_ = 0;
+  bool sweep_wanted_ = false;
+};
+
+}  // namespace g1

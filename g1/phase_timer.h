@@ -1,0 +1,34 @@
+#pragma once
+
+#include <utility>
+#include <vector>
+
+#include "concurrent/clock.h"
+#include "g1/telemetry/events.h"
+
+namespace g1 {
+
+/// Times the phases of a pause. Each begins where the one before it ended.
+class PhaseTimer {
+ public:
+  PhaseTimer(std::vector<PhaseTime>& phases, double start_ms) : phases_{phases}, start_ms_{start_ms} {}
+
+  /// Returns the phase's length.
+  double end(Phase phase) {
+    const double length_ms = stopwatch_.lap() - std::exchange(left_out_ms_, 0);
+    phases_.push_back({phase, start_ms_, length_ms});
+    start_ms_ += length_ms;
+    return length_ms;
+  }
+
+  /// Takes time that was no part of the pause off the present phase.
+  void leave_out(double length_ms) { left_out_ms_ += length_ms; }
+
+ private:
+  std::vector<PhaseTime>& phases_;
+  double start_ms_;
+  double left_out_ms_ = 0;
+  Stopwatch stopwatch_;
+};
+
+}  // namespace g1

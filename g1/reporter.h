@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "concurrent/clock.h"
+#include "g1/options/settings.h"
+#include "g1/telemetry/stream.h"
+
+namespace g1 {
+
+/// A heap's clock, and its way into the event stream.
+class Reporter {
+ public:
+  /// Adds the logs that `settings` asks for to `sinks`.
+  Reporter(const Settings& settings, std::vector<Sink*> sinks);
+
+  [[nodiscard]] double ms(Instant instant = now()) const { return ms_between(start_, instant); }
+  [[nodiscard]] std::chrono::system_clock::time_point wall_start() const { return wall_start_; }
+
+  void publish(Event event);
+
+  /// Runs `action` and then publishes `pauses`, ahead of any event that the action causes on another thread.
+  void publish_after(const std::function<void()>& action, std::vector<PauseEvent> pauses);
+
+  /// Waits for the sinks. Throws BadInput if one lost output.
+  void drain() { stream_.drain(); }
+
+ private:
+  Instant start_ = now();
+  std::chrono::system_clock::time_point wall_start_ = std::chrono::system_clock::now();
+  std::unique_ptr<Sink> log_;
+  EventStream stream_;
+  std::mutex order_;
+};
+
+}  // namespace g1

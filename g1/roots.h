@@ -1,0 +1,67 @@
+// References that the collector knows of. They keep their object alive, and follow it when it moves.
+#pragma once
+
+#include "g1/heap.h"
+#include "g1/mutator.h"
+#include "g1/ref.h"
+
+namespace g1 {
+
+/// A local variable's root. Roots of one thread end in the reverse order of their making, as locals do.
+template <class T>
+class Root {
+ public:
+  explicit Root(Mutator& mutator, Ref<T> value = nullptr) : thread_{mutator.thread_} {
+    link_ = {reinterpret_cast<Address>(value.get()), thread_.roots};
+    thread_.roots = &link_;
+  }
+  ~Root() {
+    check(thread_.roots == &link_, "Roots end in the reverse order of their making: use a Global otherwise");
+    thread_.roots = link_.previous;
+  }
+  Root(const Root&) = delete;
+
+  Root& operator=(Ref<T> value) {
+    link_.object = reinterpret_cast<Address>(value.get());
+    return *this;
+  }
+  Root& operator=(const Root& other) {  // NOLINT(*-unhandled-self-assignment)
+    link_.object = other.link_.object;
+    return *this;
+  }
+
+  [[nodiscard]] T* get() const { return reinterpret_cast<T*>(link_.object); }
+  T* operator->() const { return get(); }
+  decltype(auto) operator[](std::size_t index) const { return (*get())[index]; }
+  explicit operator bool() const { return link_.object != nullptr; }
+
+ private:
+  RootLink link_{};
+  ThreadState& thread_;
+};
+
+/// A root of any lifetime within its heap's, which threads may share. Any thread may make or destroy one, but only a
+/// mutator that is not blocked may read or assign it.
+template <class T>
+class Global {
+ public:
+  explicit Global(Heap& heap) : roots_{heap.roots()}, cell_{roots_.add_global()} {}
+  ~Global() { roots_.remove_global(cell_); }
+  Global(const Global&) = delete;
+  Global& operator=(const Global&) = delete;
+
+  // No barrier: marking takes all the roots at once, in the pause that starts it.
+  Global& operator=(Ref<T> value) {
+    cell_->store(reinterpret_cast<Address>(value.get()), std::memory_order_release);
+    return *this;
+  }
+
+  [[nodiscard]] T* get() const { return reinterpret_cast<T*>(cell_->load(std::memory_order_acquire)); }
+  T* operator->() const { return get(); }
+
+ private:
+  RootSet& roots_;
+  RootSet::GlobalCell cell_;
+};
+
+}  // namespace g1

@@ -1,0 +1,69 @@
+#include "g1/world.h"
+
+#include <sys/resource.h>
+
+#include <utility>
+
+namespace g1 {
+
+World::CpuTime World::cpu_time() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  const auto ms = [](timeval time) {
+    return (1e3 * static_cast<double>(time.tv_sec)) + (1e-3 * static_cast<double>(time.tv_usec));
+  };
+  return {ms(usage.ru_utime), ms(usage.ru_stime)};
+}
+
+bool World::try_stopped(Safepoint::Participant& self, const std::function<void()>& body) {
+  const std::optional<Safepoint::Stop> stop = self.try_stop_world();
+  if (!stop) return false;
+  stop_ = *stop;
+  try {
+    if (!failed()) body();
+  } catch (...) {
+    failure_ = std::current_exception();
+    failed_.store(true, std::memory_order_release);
+    on_failure_();
+    if (phases_) end_pause();
+  }
+  // This thread runs again at once, so no other stop can begin before it is through.
+  const auto actions = std::exchange(after_resuming_, {});
+  reporter_.publish_after([&] { self.resume_world(); }, std::exchange(pauses_, {}));
+  for (const auto& action : actions) action();
+  return true;
+}
+
+PauseEvent& World::begin_pause() {
+  const bool first = pauses_.empty();
+  const Instant start = first ? stop_.mutators_stopped : now();
+  PauseEvent& pause = pauses_.emplace_back();
+  pause.sample.start_ms = reporter_.ms(start);
+  pause.safepoint_ms = first ? ms_between(stop_.requested, start) : 0;
+  phases_.emplace(pause.phases, reporter_.ms());
+  cpu_at_start_ = cpu_time();
+  return pause;
+}
+
+void World::verify(const std::function<void()>& check) {
+  Stopwatch stopwatch;
+  check();
+  const double length_ms = stopwatch.lap();
+  pauses_.back().verify_ms += length_ms;
+  phases().leave_out(length_ms);
+}
+
+void World::update_length() {
+  PauseEvent& pause = pauses_.back();
+  pause.sample.length_ms = reporter_.ms() - pause.sample.start_ms - pause.verify_ms;
+}
+
+void World::end_pause() {
+  const CpuTime cpu = cpu_time();
+  pauses_.back().user_ms = cpu.user_ms - cpu_at_start_.user_ms;
+  pauses_.back().system_ms = cpu.system_ms - cpu_at_start_.system_ms;
+  update_length();
+  phases_.reset();
+}
+
+}  // namespace g1
