@@ -1,0 +1,15 @@
+// One function for each workload, defined in the file of its name.
+#pragma once
+
+#include "workloads/workload.h"
+
+namespace g1 {
+
+std::uint64_t run_prices(Heap& heap, const Parameters& parameters, Progress& progress);
+std::uint64_t run_trees(Heap& heap, const Parameters& parameters, Progress& progress);
+std::uint64_t run_cache(Heap& heap, const Parameters& parameters, Progress& progress);
+std::uint64_t run_splay(Heap& heap, const Parameters& parameters, Progress& progress);
+std::uint64_t run_ring(Heap& heap, const Parameters& parameters, Progress& progress);
+std::uint64_t run_graph(Heap& heap, const Parameters& parameters, Progress& progress);
+
+}  // namespace g1

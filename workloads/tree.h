@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+
+#include "g1/g1.h"
+
+namespace g1::yardstick {
+
+struct Tree : Object {
+  Field<Tree> left, right;
+  std::int32_t depth, tag;
+  static constexpr References references{&Tree::left, &Tree::right};
+};
+
+/// The tag is unsigned here so that it wraps, as Java's int does.
+inline Ref<Tree> grow(Mutator& m, int depth, std::uint32_t tag) {
+  const Root<Tree> left{m, depth == 0 ? nullptr : grow(m, depth - 1, 2 * tag)};
+  const Root<Tree> right{m, depth == 0 ? nullptr : grow(m, depth - 1, (2 * tag) + 1)};
+  const Ref<Tree> tree = m.make<Tree>();
+  m.store(tree, &Tree::left, left);
+  m.store(tree, &Tree::right, right);
+  tree->depth = depth;
+  tree->tag = static_cast<std::int32_t>(tag);
+  return tree;
+}
+
+inline std::uint64_t total(const Mutator& m, Ref<Tree> tree) {
+  const Ref<Tree> left = m.load(tree, &Tree::left);
+  const std::uint64_t below = left ? total(m, left) + (3 * total(m, m.load(tree, &Tree::right))) : 0;
+  return static_cast<std::uint64_t>(std::int64_t{tree->tag}) + below;
+}
+
+}  // namespace g1::yardstick

@@ -1,0 +1,48 @@
+#include "workloads/workload.h"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "regions/catalog.h"
+#include "workloads/programs.h"
+
+namespace g1 {
+
+std::span<const Workload> workloads() {
+  static constexpr std::array catalog{
+      Workload{"prices", "everything dies young: decimal arithmetic over SIZE prices", {250, 50'000}, run_prices},
+      Workload{"trees", "small objects in allocation order: SIZE trees, slowly replaced", {250, 20'000}, run_trees},
+      Workload{"cache", "old-to-old stores all over: an LRU cache of SIZE entries", {200'000, 3'000'000}, run_cache},
+      Workload{"splay", "high survival, constant relinking: a splay tree of SIZE keys", {50'000, 300'000}, run_splay},
+      Workload{"ring", "bulk copying from one huge array: the last SIZE messages", {50'000, 1'000'000}, run_ring},
+      Workload{"graph", "no locality: a random graph of SIZE vertices", {500'000, 2'000'000}, run_graph},
+  };
+  return catalog;
+}
+
+const Workload& find_workload(std::string_view name) { return find_named(workloads(), name, "workload"); }
+
+void validate(const Workload& workload, const Parameters& parameters) {
+  constexpr std::uint64_t max_threads = 4096;
+  // The programs index with Java's int, and `cache` draws keys from one and a half times its size.
+  constexpr std::uint64_t max_share = 1'000'000'000;
+  if (parameters.threads < 1 || parameters.threads > max_threads) {
+    throw BadInput{fmt::format("--threads is {}, but must be from 1 to {}", parameters.threads, max_threads)};
+  }
+  const std::uint64_t share = parameters.size / parameters.threads;
+  if (share < 1 || share > max_share) {
+    throw BadInput{fmt::format("--size is {}, but {} needs from 1 to {} elements for each of its {} thread(s)",
+                               parameters.size, workload.name, max_share, parameters.threads)};
+  }
+}
+
+std::optional<std::uint64_t> run_workload(Heap& heap, const Workload& workload, const Parameters& parameters,
+                                          Progress& progress) {
+  validate(workload, parameters);
+  const std::uint64_t checksum = workload.run(heap, parameters, progress);
+  heap.check_verified();
+  return progress.stop ? std::nullopt : std::optional{checksum};
+}
+
+}  // namespace g1

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "g1/heap.h"
+
+namespace g1 {
+
+struct Parameters {
+  std::uint64_t size = 0;  // elements that stay live, over all threads
+  std::uint64_t ops = 0;   // steps, over all threads
+  std::uint64_t threads = 1;
+  std::uint64_t seed = 1;
+  std::uint64_t gcs = 0;  // explicit collections that each thread requests after its steps
+};
+
+/// Shared between a run and whoever watches it.
+struct Progress {
+  std::atomic<std::uint64_t> ops_done{0};
+  std::atomic<bool> stop{false};
+};
+
+struct Workload {
+  std::string_view name;
+  std::string_view summary;
+  Parameters defaults;
+  /// Returns the checksum, which means nothing if the run was stopped.
+  std::uint64_t (*run)(Heap&, const Parameters&, Progress&);
+};
+
+std::span<const Workload> workloads();
+
+/// Throws BadInput for an unknown name.
+const Workload& find_workload(std::string_view name);
+
+/// Throws BadInput if the workload cannot run with these parameters.
+void validate(const Workload& workload, const Parameters& parameters);
+
+/// The checksum, or nothing if `progress.stop` ended the run. Throws BadInput, OutOfMemory or VerifyFailed.
+std::optional<std::uint64_t> run_workload(Heap& heap, const Workload& workload, const Parameters& parameters,
+                                          Progress& progress);
+
+}  // namespace g1
