@@ -1,0 +1,66 @@
+#include "workloads/workload.h"
+
+#include <gtest/gtest.h>
+
+#include "g1/g1.h"
+
+namespace g1 {
+namespace {
+
+/// The checksums are what bench/hotspot/Yardstick.java prints with `--seed 7`.
+struct Case {
+  const char* name;
+  std::uint64_t size;
+  std::uint64_t ops;
+  std::uint64_t with_one_thread;
+  std::uint64_t with_four_threads;
+};
+
+void PrintTo(const Case& run, std::ostream* out) { *out << run.name; }
+
+class Yardstick : public testing::TestWithParam<Case> {};
+
+TEST_P(Yardstick, GivesJavasChecksumInATightVerifiedHeap) {
+  const Case& run = GetParam();
+  for (const std::uint64_t threads : {1, 4}) {
+    Heap heap{settings_from(
+        "-Xms8m -Xmx20m -XX:ParallelGCThreads=3 -XX:+VerifyBeforeGC -XX:+VerifyAfterGC -XX:+VerifyDuringGC")};
+    Progress progress;
+    EXPECT_EQ(run_workload(heap, find_workload(run.name), {run.size, run.ops, threads, 7, 1}, progress),
+              threads == 1 ? run.with_one_thread : run.with_four_threads);
+    EXPECT_EQ(progress.ops_done, run.ops);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Workloads, Yardstick,
+                         testing::Values(Case{"prices", 200, 2000, 0x46363f0b7a87671a, 0xa5d90e5393938f86},
+                                         Case{"trees", 40, 1500, 0x6aecc557ee1ff422, 0x10387aafb3af1d5c},
+                                         Case{"cache", 40'000, 300'000, 0x0a1b6ce23e637711, 0x1b343ab874db23d4},
+                                         Case{"splay", 8000, 40'000, 0x247a83541ba604bc, 0x3f323d6f5acdb650},
+                                         Case{"ring", 8000, 60'000, 0x43cda9137e379c89, 0x9af6d56a6cffff0d},
+                                         Case{"graph", 100'000, 150'000, 0xb41cc3e58bcf73a2, 0xc59e18b5a4a80147}));
+
+TEST(Workloads, RefuseParametersThatLeaveAThreadNothingOrTooMuch) {
+  const Workload& cache = find_workload("cache");
+  EXPECT_THROW(validate(cache, {.size = 3, .threads = 4}), BadInput);
+  EXPECT_THROW(validate(cache, {.size = 3, .threads = 0}), BadInput);
+  EXPECT_THROW(validate(cache, {.size = 1ULL << 40U}), BadInput);
+  EXPECT_THROW(find_workload("cash"), BadInput);
+}
+
+TEST(Workloads, OutOfMemoryOnOneThreadEndsAllOfThem) {
+  Heap heap{settings_from("-Xmx8m")};
+  Progress progress;
+  EXPECT_THROW(run_workload(heap, find_workload("ring"), {.size = 100'000, .ops = 1, .threads = 4}, progress),
+               OutOfMemory);
+}
+
+TEST(Workloads, AStoppedRunHasNoChecksum) {
+  Heap heap{settings_from("-Xmx8m")};
+  Progress progress;
+  progress.stop = true;
+  EXPECT_EQ(run_workload(heap, find_workload("trees"), {.size = 1, .ops = ~0ULL}, progress), std::nullopt);
+}
+
+}  // namespace
+}  // namespace g1
