@@ -50,7 +50,7 @@ TEST(Deque, GivesEachItemToExactlyOneThread) {
     while (take(deque.pop())) {
     }
   }
-  EXPECT_EQ(std::ranges::count(taken, 1), static_cast<std::ptrdiff_t>(items));
+  EXPECT_TRUE(std::ranges::all_of(taken, [](const std::atomic<int>& times) { return times == 1; }));
 }
 
 }  // namespace

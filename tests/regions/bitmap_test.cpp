@@ -15,7 +15,7 @@ RC_GTEST_PROP(Bitmap, EqualsAPlainVectorOfBits, ()) {
   const auto below = [](std::size_t bound) { return *rc::gen::resize(100, rc::gen::inRange<std::size_t>(0, bound)); };
   for (std::size_t first = below(80); first < size;) {
     const std::size_t count = 1 + below(std::min<std::size_t>(size - first, 200));
-    RC_ASSERT(count == 1 ? bitmap.claim<Sharing::alone>(first) : bitmap.claim_run<Sharing::shared>(first, count));
+    RC_ASSERT((count == 1 ? bitmap.claim<Sharing::alone>(first) : bitmap.claim_run<Sharing::shared>(first, count)));
     RC_ASSERT(!bitmap.claim<Sharing::shared>(first) && !bitmap.claim_run<Sharing::alone>(first, count));
     std::fill_n(model.begin() + static_cast<std::ptrdiff_t>(first), count, true);
     first += count + (below(2) * below(150));
