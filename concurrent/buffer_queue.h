@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "concurrent/jitter.h"
 #include "concurrent/pointer_queue.h"
 #include "regions/address.h"
 
@@ -25,6 +26,7 @@ class BufferQueue {
     if (buffer.empty()) return;
     auto* parcel = new ReferenceBuffer{std::move(buffer)};
     count_.fetch_add(1, std::memory_order_release);
+    Jitter::point();
     parcels_.push(parcel);
   }
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "concurrent/jitter.h"
 #include "regions/units.h"
 
 namespace g1 {
@@ -42,6 +43,7 @@ class Deque {
     bottom_.store(bottom, std::memory_order_seq_cst);
     std::int64_t top = top_.load(std::memory_order_seq_cst);
     if (top < bottom) return cell(bottom).load(std::memory_order_relaxed);
+    Jitter::point();
     // For the last item, the owner competes with thieves on their terms.
     const bool won = top == bottom && top_.compare_exchange_strong(top, top + 1, std::memory_order_seq_cst);
     bottom_.store(bottom + 1, std::memory_order_release);
@@ -54,6 +56,7 @@ class Deque {
     if (top >= bottom_.load(std::memory_order_seq_cst)) return std::nullopt;
     // Read before claiming: afterwards the owner may reuse the cell.
     const T item = cell(top).load(std::memory_order_relaxed);
+    Jitter::point();
     if (!top_.compare_exchange_strong(top, top + 1, std::memory_order_seq_cst)) return std::nullopt;
     return item;
   }

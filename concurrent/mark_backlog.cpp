@@ -1,5 +1,7 @@
 #include "concurrent/mark_backlog.h"
 
+#include "concurrent/jitter.h"
+
 namespace g1 {
 
 MarkBacklog::MarkBacklog(const Geometry& geometry, std::size_t regions)
@@ -38,6 +40,7 @@ bool MarkBacklog::take_overflow(ReferenceBuffer& out) {
   for (std::uint32_t region = 0; region < regions_; ++region) {
     std::atomic<bool>& flag = flagged_[RegionIndex{region}];
     if (!flag.load() || !flag.exchange(false)) continue;
+    Jitter::point();
     --flagged_count_;
     for (std::size_t word = region * words; word < (region + 1) * words; ++word) {
       for (std::uint64_t bits = overflowed_.take_word(word); bits != 0; bits &= bits - 1) {

@@ -1,5 +1,7 @@
 #include "concurrent/marking.h"
 
+#include "concurrent/jitter.h"
+
 namespace g1 {
 namespace {
 
@@ -21,6 +23,7 @@ Marking::Marking(const HeapMemory& memory, const Snapshot& snapshot, BufferQueue
       workers_(limits.workers) {}
 
 bool Marking::step(unsigned worker, std::size_t budget, Sharing sharing, const Termination& termination) {
+  Jitter::point();
   WorkerState& own = workers_[worker];
   if (!own.found) own.found = std::make_unique<PerRegion<RegionMarks>>();
   const MarkWorker view{worker, own.inbox, termination, memory_, snapshot_, backlog_, *own.found, sharing, rule_};

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "concurrent/jitter.h"
 #include "regions/card_scan.h"
 
 namespace g1 {
@@ -55,6 +56,7 @@ void Refinement::sweep() {
     dirty_cards_ = 0;
     safepoint_.handshake([&] { memory_.cards.swap(); });
   }
+  Jitter::point();
   const std::span regions = memory_.regions.all();
   std::atomic<std::size_t> next{0};
   std::mutex total_mutex;
@@ -94,6 +96,7 @@ bool Refinement::sweep_region(Region& region, Safepoint::Participant& self, std:
       if (card.value == Card::young) keep_young(card.index);
       return card.value == Card::young;
     });
+    Jitter::point();
     tally.refined_cards += cards.size();
     CardScanner{memory_, region, region.used().end}.scan(cards, [&](CardIndex card, Slots slots) {
       if (memory_.remsets.record(slots)) keep_young(card);

@@ -3,6 +3,7 @@
 #include <thread>
 #include <utility>
 
+#include "concurrent/jitter.h"
 #include "regions/address.h"
 
 namespace g1 {
@@ -39,11 +40,15 @@ void Safepoint::Participant::enter_locked(std::unique_lock<std::mutex>& lock) {
 }
 
 void Safepoint::Participant::leave() {
+  Jitter::point();
+
   const std::scoped_lock lock{safepoint_.mutex_};
   leave_locked();
 }
 
 void Safepoint::Participant::enter() {
+  Jitter::point();
+
   std::unique_lock lock{safepoint_.mutex_};
   enter_locked(lock);
 }
@@ -66,6 +71,8 @@ void Safepoint::Participant::yield() {
 }
 
 std::optional<Safepoint::Stop> Safepoint::Participant::try_stop_world() {
+  Jitter::point();
+
   Safepoint& shared = safepoint_;
   std::unique_lock lock{shared.mutex_};
   leave_locked();
@@ -98,6 +105,7 @@ void Safepoint::Participant::resume_world() {
     ++shared.running_[raw(role_)];
     seen_ = shared.resumed_epoch_ = shared.epoch_.load(std::memory_order_relaxed);
   }
+  Jitter::point();
   shared.resumed_.notify_all();
 }
 

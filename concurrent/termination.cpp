@@ -4,12 +4,15 @@
 #include <thread>
 
 #include "concurrent/clock.h"
+#include "concurrent/jitter.h"
 
 namespace g1 {
 
 bool Termination::join(unsigned worker) { return worker == 0 || reactivate(); }
 
 bool Termination::reactivate() {
+  Jitter::point();
+
   unsigned active = active_.load(std::memory_order_acquire);
   while (active > 0 && !active_.compare_exchange_weak(active, active + 1, std::memory_order_acq_rel)) {
   }
@@ -17,6 +20,8 @@ bool Termination::reactivate() {
 }
 
 void Termination::abandon() {
+  Jitter::point();
+
   if (active_.fetch_sub(1, std::memory_order_acq_rel) > 1) return;
   const std::scoped_lock lock{mutex_};
   ended_.notify_all();

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "concurrent/jitter.h"
 #include "concurrent/refinement.h"
 #include "concurrent/satb.h"
 
@@ -10,6 +11,7 @@ namespace g1 {
 void Barrier::log(Reference overwritten) { satb_.log(thread_.satb_log, overwritten); }
 
 void Barrier::mark(const Slot& slot, Card card) {
+  Jitter::point();
   cards_->mark(geometry_.card_of(&slot), geometry_.region_of(&slot), card);
   thread_.unreported_cards.add(card);
   if (thread_.unreported_cards.total() < report_every_) return;

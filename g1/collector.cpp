@@ -18,7 +18,8 @@ HeapLayout layout_of(const Settings& settings) {
   return {settings.max_heap_size,
           settings.g1_heap_region_size,
           settings.object_alignment_in_bytes,
-          {.huge = settings.use_transparent_huge_pages, .pre_touch = settings.always_pre_touch}};
+          {.huge = settings.use_transparent_huge_pages, .pre_touch = settings.always_pre_touch},
+          settings.stress};
 }
 
 /// Refuses an unknown marker before the reporter opens, and so replaces, any log.
@@ -38,6 +39,7 @@ std::size_t humongous_waste_bytes(const RegionTable& regions) {
 Collector::Collector(Settings chosen, std::vector<Sink*> sinks)
     : settings{with_known_marker(std::move(chosen))},
       policy{make_policy(settings)},
+      stress{settings.stress ? std::make_unique<Stress>(settings.stress_seed) : nullptr},
       placement{place(Topology::machine(), settings.bind, thread_counts(settings))},
       memory{layout_of(settings)},
       allocator{memory, settings},
@@ -53,7 +55,7 @@ Collector::Collector(Settings chosen, std::vector<Sink*> sinks)
                                                     sweep.refined_cards, sweep.young_cards, sweep.interrupted});
                  }},
       cycle{memory, safepoint, marking_gang, reporter, settings},
-      pauses{{settings, memory, roots, allocator, refinement, cycle, *policy, pause_gang, world}} {
+      pauses{{settings, memory, roots, allocator, refinement, cycle, *policy, pause_gang, world, stress.get()}} {
   memory.regions.grow(settings.initial_heap_size / settings.g1_heap_region_size);
   allocator.set_eden_limit(policy->size_young(allocator.occupancy(), {}, reporter.ms()).eden_regions);
   refinement.restart({}, policy->pending_card_limit());
@@ -132,6 +134,19 @@ void Collector::collect_young(Safepoint::Participant& self) {
 void Collector::collect_fully(Safepoint::Participant& self) {
   while (!try_stopped(self, [&] { pauses.full(Cause::explicit_gc, 0); })) {
   }
+}
+
+void Collector::collect_at_random(Safepoint::Participant& self) {
+  const std::uint64_t roll = stress->below(100);
+  try_stopped(self, [&] {
+    if (roll < 3) {
+      pauses.full(roll == 0 ? Cause::last_resort : Cause::explicit_gc, 0);
+    } else {
+      if (roll < 40 && pauses.can_start_marking()) pauses.request_marking();
+      pauses.young(Cause::young_request, 0);
+    }
+    stress->adapt_to(allocator.region_counts().in_use() * settings.g1_heap_region_size);
+  });
 }
 
 // A cycle that is already running may keep what died before this call, so it does not count.

@@ -37,9 +37,12 @@ class Collector {
   std::size_t start_cycle(Safepoint::Participant& self);
   void collect_concurrently(Safepoint::Participant& self);
   void collect_fully(Safepoint::Participant& self);
+  /// Under --stress: a pause of a random kind.
+  void collect_at_random(Safepoint::Participant& self);
 
   const Settings settings;
   const std::unique_ptr<Policy> policy;
+  const std::unique_ptr<Stress> stress;  // null unless --stress
   const Placement placement;
   HeapMemory memory;
   Safepoint safepoint;

@@ -24,6 +24,9 @@ void Mutator::refuse_array(std::size_t length) {
 
 Address Mutator::allocate_slowly(Header header, std::size_t bytes, std::uint32_t length, Generation generation) {
   poll();
+  if (collector_.stress && collector_.stress->pause_is_due()) {
+    across_safepoint([&] { collector_.collect_at_random(participant_); });
+  }
   const Blueprint blueprint{header, bytes, length};
   if (bytes > large_array_bytes) return allocate_large_array(blueprint, generation);
   if (generation == Generation::young && collector_.settings.use_tlab) {

@@ -8,7 +8,7 @@ namespace g1 {
 
 Pauses::Pauses(const Parts& parts)
     : parts_{parts},
-      evacuation_{parts.memory, parts.roots, parts.gang, parts.settings},
+      evacuation_{parts.memory, parts.roots, parts.gang, parts.settings, parts.stress},
       compaction_{parts.memory, parts.roots, parts.gang, parts.settings},
       candidates_{parts.memory} {}
 

@@ -30,6 +30,7 @@ class Pauses {
     Policy& policy;
     Gang& gang;
     World& world;
+    Stress* stress;
   };
 
   explicit Pauses(const Parts& parts);

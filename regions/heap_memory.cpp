@@ -9,7 +9,8 @@ HeapMemory::HeapMemory(const HeapLayout& layout)
       cards{geometry, layout.max_bytes, layout.pages},
       block_offsets{geometry, layout.max_bytes, layout.pages},
       marks{geometry.granules_in(layout.max_bytes), layout.pages},
-      remsets{regions} {
+      remsets{regions},
+      poison_free_regions{layout.poison_free_regions} {
   regions.cover(cards.current().memory());
   regions.cover(cards.retired().memory());
   regions.cover(block_offsets.memory());
@@ -17,6 +18,8 @@ HeapMemory::HeapMemory(const HeapLayout& layout)
 }
 
 void HeapMemory::release(Region& region) {
+  // As a header this names no type, and as a reference it points far outside a small heap.
+  if (poison_free_regions) std::memset(region.bottom, 0xDB, Extent{region.bottom, region.end}.bytes());
   remsets.untrack(region.index);
   cards.current().clean(region.index);
   regions.set_kind(region, RegionKind::unused);

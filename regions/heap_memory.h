@@ -35,6 +35,7 @@ struct HeapMemory {
   BlockOffsets block_offsets;
   Bitmap marks;
   RememberedSets remsets;
+  const bool poison_free_regions;
 };
 
 }  // namespace g1

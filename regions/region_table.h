@@ -17,6 +17,7 @@ struct HeapLayout {
   std::size_t region_bytes = 0;
   std::size_t object_alignment = 8;
   PageOptions pages;
+  bool poison_free_regions = false;
 };
 
 /// The reserved heap, its regions, and which of them are committed and free. The committed regions are the lowest.

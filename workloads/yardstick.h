@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "g1/g1.h"
+#include "regions/random.h"
 #include "workloads/programs.h"
 #include "workloads/threads.h"
 
@@ -31,13 +32,7 @@ class Program {
   [[nodiscard]] std::uint64_t sum() const { return self->sum; }
 
  protected:
-  /// SplitMix64.
-  std::uint64_t next() {
-    std::uint64_t z = self->generator += 0x9E37'79B9'7F4A'7C15;
-    z = (z ^ (z >> 30U)) * 0xBF58'476D'1CE4'E5B9;
-    z = (z ^ (z >> 27U)) * 0x94D0'49BB'1331'11EB;
-    return z ^ (z >> 31U);
-  }
+  std::uint64_t next() { return mix(self->generator += splitmix_step); }
 
   std::uint64_t below(std::uint64_t bound) { return ((next() >> 32U) * bound) >> 32U; }
 

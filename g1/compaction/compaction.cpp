@@ -189,7 +189,8 @@ void Compaction::move_humongous(const HumongousMove& move) {
   const std::size_t bytes = memory_.objects.shape_of(move.from->bottom).bytes;
   const std::span destination{move.to, memory_.regions.humongous_run(*move.from).size()};
   std::memmove(move.to->bottom, move.from->bottom, bytes);
-  memory_.release_humongous(*move.from);
+  // Not `release`, which may poison regions that the two runs share.
+  for (Region& region : memory_.regions.humongous_run(*move.from)) memory_.regions.set_kind(region, RegionKind::unused);
   for (Region& region : destination) region.untouched = false;
   memory_.regions.make_humongous(destination, bytes);
 }

@@ -1,5 +1,6 @@
 #include "g1/cycle/concurrent_cycle.h"
 
+#include "concurrent/jitter.h"
 #include "regions/check.h"
 
 namespace g1 {
@@ -157,6 +158,7 @@ void ConcurrentCycle::rebuild() {
     const std::size_t index = next++;
     if (index >= rebuild_tasks_.size()) return false;
     rebuild_and_scrub(memory_, rebuild_tasks_[index], remsets_are_new_, [&] {
+      Jitter::point();
       self.poll();
       return !aborted();
     });

@@ -56,8 +56,14 @@ void share_out(double phase_ms, std::span<const WorkerStats> workers, Evacuation
 
 }  // namespace
 
-Evacuation::Evacuation(HeapMemory& memory, RootSet& roots, Gang& gang, const Settings& settings)
-    : memory_{memory}, roots_{roots}, gang_{gang}, settings_{settings}, stealing_{gang.size()}, scratch_(gang.size()) {}
+Evacuation::Evacuation(HeapMemory& memory, RootSet& roots, Gang& gang, const Settings& settings, Stress* stress)
+    : memory_{memory},
+      roots_{roots},
+      gang_{gang},
+      settings_{settings},
+      stress_{stress},
+      stealing_{gang.size()},
+      scratch_(gang.size()) {}
 
 EvacuationResult Evacuation::run(const EvacuationPlan& plan, PhaseTimer& phases) {
   EvacuationResult result;
@@ -80,7 +86,8 @@ EvacuationResult Evacuation::run(const EvacuationPlan& plan, PhaseTimer& phases)
   CardRoots cards{memory_.regions, marked};
   costs.cards_ms = phases.end(Phase::merge_heap_roots);
 
-  RegionCopySpace space{memory_.regions, plan.tenuring.max_survivor_regions, plan.promotion_region};
+  RegionCopySpace free_regions{memory_.regions, plan.tenuring.max_survivor_regions, plan.promotion_region};
+  FailingCopySpace space{free_regions, stress_};
   EvacuationWork work{memory_,
                       roots_,
                       cards,
@@ -95,7 +102,7 @@ EvacuationResult Evacuation::run(const EvacuationPlan& plan, PhaseTimer& phases)
 
   add_up(workers, plan, survivors, result);
   share_out(evacuate_ms, result.workers, costs);
-  result.promotion_region = space.old_region();
+  result.promotion_region = free_regions.old_region();
   result.failed_regions = restore_failed(work, collected, plan.workers);
   costs.failed = result.failed_regions > 0;
   Stopwatch stopwatch;
@@ -124,7 +131,7 @@ void Evacuation::copy_live_objects(EvacuationWork& work, Workers& workers) {
   }
   // Waking a helper takes about as long as a small pause does, so the leader first tries to finish alone.
   const Instant deadline = now() + std::chrono::microseconds{100};
-  while (now() < deadline) {
+  while (stress_ == nullptr && now() < deadline) {
     if (!leader.advance<Sharing::alone>()) return;
   }
   gang_.run(static_cast<unsigned>(workers.size()), [&](unsigned index) {

@@ -7,6 +7,7 @@
 #include "g1/evacuation/evacuator.h"
 #include "g1/options/settings.h"
 #include "g1/phase_timer.h"
+#include "g1/stress.h"
 
 namespace g1 {
 
@@ -31,7 +32,7 @@ struct EvacuationResult {
 /// The mechanics of young and mixed pauses: collects the young generation and the old regions that a plan names.
 class Evacuation {
  public:
-  Evacuation(HeapMemory& memory, RootSet& roots, Gang& gang, const Settings& settings);
+  Evacuation(HeapMemory& memory, RootSet& roots, Gang& gang, const Settings& settings, Stress* stress);
 
   /// The world is stopped, TLABs are retired, and refinement is interrupted.
   EvacuationResult run(const EvacuationPlan& plan, PhaseTimer& phases);
@@ -49,6 +50,7 @@ class Evacuation {
   RootSet& roots_;
   Gang& gang_;
   const Settings& settings_;
+  Stress* stress_;  // null unless --stress
   Stealing<CopyTask> stealing_;
   std::vector<std::unique_ptr<EvacuatorScratch>> scratch_;
 };

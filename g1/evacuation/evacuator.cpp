@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "concurrent/jitter.h"
 #include "regions/card_scan.h"
 
 namespace g1 {
@@ -140,6 +141,7 @@ template <Sharing Mode>
     destination = Destination::old;
     copy = buffers_.allocate_slowly(destination, shape.bytes);
   }
+  Jitter::point();
   if (copy == nullptr) return keep_in_place<Mode>(object, header, shape.slots);
 
   if (!win<Mode>(object, header, header.forwarded_to(geometry_.encode(copy)))) {

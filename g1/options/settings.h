@@ -93,6 +93,8 @@ struct Settings {
 
   // What HotSpot has no flag for.
   BindPolicy bind = BindPolicy::compact;
+  bool stress = false;
+  std::uint64_t stress_seed = 1;
   std::string marker = "prefetch";
   std::string policy = "hotspot";
   std::string predictor = "hotspot";
