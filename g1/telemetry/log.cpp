@@ -1,0 +1,49 @@
+#include "g1/telemetry/log.h"
+
+#include <variant>
+
+#include "g1/telemetry/log/config.h"
+#include "g1/telemetry/log/cycle_lines.h"
+#include "g1/telemetry/log/heap_lines.h"
+#include "g1/telemetry/log/pause_lines.h"
+#include "g1/telemetry/log/writer.h"
+
+namespace g1 {
+namespace {
+
+class LogSink final : public Sink {
+ public:
+  LogSink(const logging::Config& config, const Settings& settings)
+      : settings_(settings), writer_(config), pause_lines_(settings.max_tenuring_threshold) {}
+
+  void consume(const Event& event) override {
+    std::visit([this](const auto& alternative) { write(alternative); }, event);
+  }
+
+  void flush() override { writer_.flush(); }
+
+ private:
+  void write(const HeapStarted& start) {
+    writer_.set_origin(start.wall_time);
+    logging::write_start(writer_, start, settings_);
+  }
+  void write(const PauseEvent& pause) { pause_lines_.write(writer_, pause); }
+  void write(const CyclePhaseBegan& phase) { logging::write_phase_start(writer_, phase, settings_.conc_gc_threads); }
+  void write(const CyclePhaseEnded& phase) { logging::write_phase_end(writer_, phase); }
+  void write(const RefinementEnded& sweep) { logging::write_refinement(writer_, sweep); }
+  void write(const HeapEnded& end) { logging::write_exit(writer_, end); }
+
+  Settings settings_;
+  logging::Writer writer_;
+  logging::PauseLines pause_lines_;
+};
+
+}  // namespace
+
+std::unique_ptr<Sink> make_log_sink(const Settings& settings) {
+  const logging::Config config = logging::parse_config(settings.logs);
+  if (config.outputs.empty()) return nullptr;
+  return std::make_unique<LogSink>(config, settings);
+}
+
+}  // namespace g1

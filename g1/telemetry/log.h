@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+
+#include "g1/options/settings.h"
+#include "g1/telemetry/sink.h"
+
+namespace g1 {
+
+/// The sink that writes HotSpot's unified log as `settings.logs` asks, or null if they ask for none.
+/// Throws BadInput for bad syntax or a file that cannot be written, before any file has changed.
+std::unique_ptr<Sink> make_log_sink(const Settings& settings);
+
+}  // namespace g1

@@ -1,0 +1,35 @@
+#include "g1/telemetry/log/cycle_lines.h"
+
+#include "g1/telemetry/names.h"
+
+namespace g1::logging {
+namespace {
+
+Topic topic_of(CyclePhase phase) { return is_whole_cycle(phase) ? Topic::gc : Topic::marking; }
+
+}  // namespace
+
+void write_phase_start(Writer& log, const CyclePhaseBegan& began, std::size_t max_workers) {
+  log.at(began.time_ms, began.gc_id);
+  log.info(topic_of(began.phase), "{}", name_of(began.phase).title);
+  if (began.phase == CyclePhase::mark_from_roots) {
+    log.info(Topic::task, "Using {} workers of {} for marking", began.workers, max_workers);
+  }
+}
+
+void write_phase_end(Writer& log, const CyclePhaseEnded& ended) {
+  log.at(ended.start_ms + ended.length_ms, ended.gc_id);
+  if (ended.mark_stack_overflows > 0) {
+    log.debug(Topic::marking, "Mark stack overflow: {} objects did not fit", ended.mark_stack_overflows);
+  }
+  if (ended.aborted && is_whole_cycle(ended.phase)) log.info(Topic::marking, "Concurrent Mark Abort");
+  log.info(topic_of(ended.phase), "{} {:.3f}ms", name_of(ended.phase).title, ended.length_ms);
+}
+
+void write_refinement(Writer& log, const RefinementEnded& sweep) {
+  log.at(sweep.start_ms + sweep.length_ms);
+  log.debug(Topic::refine, "Refinement sweep {}: {} cards refined, {} with young references, {:.3f}ms",
+            sweep.interrupted ? "interrupted" : "completed", sweep.refined_cards, sweep.young_cards, sweep.length_ms);
+}
+
+}  // namespace g1::logging

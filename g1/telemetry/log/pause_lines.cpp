@@ -1,0 +1,103 @@
+#include "g1/telemetry/log/pause_lines.h"
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+
+#include "g1/telemetry/log/decision_lines.h"
+#include "g1/telemetry/log/phase_lines.h"
+#include "g1/telemetry/names.h"
+#include "regions/units.h"
+
+namespace g1::logging {
+namespace {
+
+bool moves_objects(PauseKind kind) { return evacuates(kind) || kind == PauseKind::full; }
+
+std::string title_of(const PauseEvent& pause) {
+  std::string title = fmt::format("Pause {}", name_of(pause.sample.kind).title);
+  if (moves_objects(pause.sample.kind)) title += fmt::format(" ({})", name_of(pause.cause).title);
+  return title;
+}
+
+// HotSpot's name for the operation that stops the threads.
+std::string_view operation_of(const PauseEvent& pause) {
+  if (pause.sample.kind == PauseKind::remark) return "G1PauseRemark";
+  if (pause.sample.kind == PauseKind::cleanup) return "G1PauseCleanup";
+  if (pause.cause != Cause::explicit_gc) return "G1CollectForAllocation";
+  return pause.sample.kind == PauseKind::full ? "G1CollectFull" : "G1TryInitiateConcMark";
+}
+
+void write_opening(Writer& log, const PauseEvent& pause, std::string_view title) {
+  const PauseSample& sample = pause.sample;
+  log.at(sample.start_ms);
+  if (pause.cause == Cause::compaction) log.info(Topic::ergo, "Attempting full compaction");
+  if (pause.cause == Cause::last_resort) log.info(Topic::ergo, "Attempting maximal full compaction");
+  log.at(sample.start_ms, pause.gc_id);
+  log.info(Topic::start, "{}", title);
+  if (evacuates(sample.kind)) {
+    log.info(Topic::task, "Using {} workers of {} for evacuation", pause.worker_stats.size(), pause.workers);
+  } else if (sample.kind == PauseKind::full) {
+    log.info(Topic::task, "Using {0} workers of {0} for full compaction", pause.workers);
+  }
+}
+
+void write_closing(Writer& log, const PauseEvent& pause, std::string_view title) {
+  const PauseSample& sample = pause.sample;
+  if (pause.eagerly_reclaimed_objects > 0) {
+    log.debug(Topic::humongous, "Eagerly reclaimed {} humongous objects, {} bytes", pause.eagerly_reclaimed_objects,
+              sample.humongous_reclaimed_bytes);
+  }
+  log.debug(Topic::remset, "Remembered sets: {} bytes", pause.remset_bytes);
+  if (pause.verify_ms > 0) log.info(Topic::verify, "Verifying {:.3f}ms", pause.verify_ms);
+  log.info(Topic::gc, "{}{} {}M->{}M({}M) {:.3f}ms", title,
+           sample.evacuation.failed ? " (Evacuation Failure: Allocation)" : "", sample.before.used_bytes / mb,
+           sample.after.used_bytes / mb, sample.after.committed_bytes() / mb, sample.length_ms);
+  log.info(Topic::cpu, "User={:.2f}s Sys={:.2f}s Real={:.2f}s", pause.user_ms / 1000, pause.system_ms / 1000,
+           sample.length_ms / 1000);
+}
+
+}  // namespace
+
+void PauseLines::write(Writer& log, const PauseEvent& pause) {
+  const PauseSample& sample = pause.sample;
+  const double end_ms = sample.start_ms + sample.length_ms;
+  const std::string title = title_of(pause);
+
+  write_opening(log, pause, title);
+  write_opening_decisions(log, pause, max_tenuring_threshold_);
+  if (!evacuates(sample.kind)) write_timed_phases(log, pause);
+
+  log.at(end_ms, pause.gc_id);
+  write_closing_decisions(log, pause);
+  if (evacuates(sample.kind)) write_evacuation_phases(log, pause);
+  if (moves_objects(sample.kind)) write_regions(log, pause);
+  write_closing(log, pause, title);
+
+  log.at(end_ms);
+  write_safepoint(log, pause);
+  last_end_ms_ = end_ms;
+}
+
+void PauseLines::write_regions(Writer& log, const PauseEvent& pause) {
+  if (pause.young_size) eden_target_ = pause.young_size->eden_regions;
+  if (pause.tenuring) survivor_cap_ = pause.tenuring->max_survivor_regions;
+  const Occupancy& before = pause.sample.before;
+  const Occupancy& after = pause.sample.after;
+  log.info(Topic::heap, "Eden regions: {}->{}({})", before.eden, after.eden, eden_target_);
+  log.info(Topic::heap, "Survivor regions: {}->{}({})", before.survivor, after.survivor, survivor_cap_);
+  log.info(Topic::heap, "Old regions: {}->{}", before.old, after.old);
+  log.info(Topic::heap, "Humongous regions: {}->{}", before.humongous, after.humongous);
+}
+
+void PauseLines::write_safepoint(Writer& log, const PauseEvent& pause) const {
+  constexpr double ns_per_ms = 1e6;
+  const double running_ms = std::max(pause.sample.start_ms - pause.safepoint_ms - last_end_ms_, 0.0);
+  log.info(Topic::safepoint,
+           "Safepoint \"{}\", Time since last: {:.0f} ns, Reaching safepoint: {:.0f} ns, At safepoint: {:.0f} ns, "
+           "Total: {:.0f} ns",
+           operation_of(pause), running_ms * ns_per_ms, pause.safepoint_ms * ns_per_ms,
+           pause.sample.length_ms * ns_per_ms, (pause.safepoint_ms + pause.sample.length_ms) * ns_per_ms);
+}
+
+}  // namespace g1::logging

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+
+#include "g1/telemetry/events.h"
+#include "g1/telemetry/log/writer.h"
+
+namespace g1::logging {
+
+/// Writes all the lines of each pause, and remembers what a pause's lines need of the one before.
+class PauseLines {
+ public:
+  explicit PauseLines(std::size_t max_tenuring_threshold) : max_tenuring_threshold_(max_tenuring_threshold) {}
+
+  void write(Writer& log, const PauseEvent& pause);
+
+ private:
+  void write_regions(Writer& log, const PauseEvent& pause);
+  void write_safepoint(Writer& log, const PauseEvent& pause) const;
+
+  std::size_t max_tenuring_threshold_;
+  std::size_t eden_target_ = 0;
+  std::size_t survivor_cap_ = 0;
+  double last_end_ms_ = 0;
+};
+
+}  // namespace g1::logging

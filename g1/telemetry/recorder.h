@@ -1,0 +1,38 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+
+#include "g1/telemetry/sink.h"
+#include "g1/telemetry/summary.h"
+
+namespace g1 {
+
+/// The sink that remembers. Except for pause_count(), read it only once the stream is drained and at rest.
+class Recorder final : public Sink {
+ public:
+  enum class Keep : std::uint8_t { everything, summary };
+
+  explicit Recorder(Keep keep = Keep::everything) : keep_(keep) {}
+
+  void consume(const Event& event) override;
+
+  [[nodiscard]] const Summary& summary() const { return summary_; }
+  /// In order. They leave out `survived_from_eden_bytes`, which grows with the heap and serves only the policy.
+  [[nodiscard]] const std::deque<PauseEvent>& pauses() const { return pauses_; }
+  /// In the order of their ends.
+  [[nodiscard]] const std::deque<CyclePhaseEnded>& cycle_phases() const { return cycle_phases_; }
+  /// From any thread, at any time.
+  [[nodiscard]] std::size_t pause_count() const { return pause_count_.load(std::memory_order_relaxed); }
+
+ private:
+  Keep keep_;
+  Summary summary_;
+  std::deque<PauseEvent> pauses_;
+  std::deque<CyclePhaseEnded> cycle_phases_;
+  std::atomic<std::size_t> pause_count_ = 0;
+};
+
+}  // namespace g1

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <vector>
+
+#include "g1/telemetry/events.h"
+#include "g1/telemetry/pause_statistics.h"
+
+namespace g1 {
+
+/// How often a run met the situations in which a collector is most easily wrong.
+struct HardStates {
+  std::size_t pauses_during_marking = 0;  // evacuation pauses
+  std::size_t pauses_during_rebuild = 0;
+  std::size_t evacuation_failures = 0;  // pauses
+  std::size_t evacuation_failures_in_concurrent_start = 0;
+  std::size_t full_gcs_aborting_cycle = 0;
+  std::size_t eager_reclaims_during_marking = 0;  // objects
+  std::size_t mark_stack_overflows = 0;           // objects
+};
+
+struct CycleTotals {
+  std::size_t completed = 0;
+  std::size_t aborted = 0;
+  std::size_t undone = 0;
+  std::size_t old_regions_collected = 0;  // by mixed pauses
+};
+
+struct RefinementTotals {
+  std::size_t sweeps = 0;
+  std::size_t interrupted_sweeps = 0;
+  std::size_t refined_cards = 0;
+  std::size_t young_cards = 0;
+  double total_ms = 0;
+};
+
+/// The running totals of a heap's events. It grows by 16 bytes a pause.
+struct Summary {
+  HeapStarted started;
+  HeapEnded ended;
+  std::map<PauseKind, std::vector<double>> pause_ms;
+  std::vector<double> safepoint_ms;
+  double verify_ms = 0;
+  std::size_t copied_bytes = 0;
+  std::size_t promoted_bytes = 0;
+  std::vector<std::size_t> worker_copied_bytes;  // by position in PauseEvent::worker_stats
+  CycleTotals cycles;
+  RefinementTotals refinement;
+  HardStates hard_states;
+
+  void add(const Event& event);
+
+  /// Of all kinds together.
+  [[nodiscard]] PauseStatistics pauses() const;
+};
+
+}  // namespace g1
