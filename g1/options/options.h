@@ -12,7 +12,7 @@
 
 namespace g1 {
 
-using FlagValue = std::variant<bool, std::size_t, double>;
+using FlagValue = std::variant<bool, std::size_t, int, double>;
 
 enum class Origin {
   by_default,  ///< The option table's default.
@@ -52,7 +52,8 @@ struct Options {
 Options parse_options(std::span<const std::string> args, const Machine& machine);
 Options parse_options(std::span<const std::string> args);
 
-/// The settings of a command line such as "-Xmx64m -XX:MaxGCPauseMillis=10", on this machine.
+/// The settings of a command line such as "-Xmx64m -XX:MaxGCPauseMillis=10", on this machine. As Settings cannot list
+/// skipped options, one of those throws BadInput too.
 Settings settings_from(std::string_view command_line);
 
 }  // namespace g1

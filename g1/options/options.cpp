@@ -1,0 +1,44 @@
+#include "g1/options/options.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "g1/options/ergonomics.h"
+#include "g1/options/option_file.h"
+#include "g1/options/option_reader.h"
+#include "g1/options/text.h"
+#include "regions/errors.h"
+
+namespace g1 {
+
+const FlagState& Options::flag(std::string_view name) const {
+  const auto found = std::ranges::find(flags, name, &FlagState::name);
+  if (found == flags.end()) throw BadInput{std::string{name} + " is not a flag that g1lab models"};
+  return *found;
+}
+
+Options parse_options(std::span<const std::string> args, const Machine& machine) {
+  Reading reading = read_arguments(expand_option_files(args));
+  FlagSet flags{std::move(reading.requests)};
+  apply_ergonomics(flags, machine);
+
+  Options options;
+  options.ignored = std::move(reading.ignored);
+  options.warnings = std::move(reading.warnings);
+  flags.report(options);
+  options.settings.logs = std::move(reading.logs);
+  return options;
+}
+
+Options parse_options(std::span<const std::string> args) { return parse_options(args, this_machine()); }
+
+Settings settings_from(std::string_view command_line) {
+  const std::vector<std::string_view> words = split_at_spaces(command_line);
+  Options options = parse_options(std::vector<std::string>(words.begin(), words.end()));
+  if (!options.ignored.empty()) {
+    throw BadInput{options.ignored.front().option + ": " + options.ignored.front().reason};
+  }
+  return std::move(options.settings);
+}
+
+}  // namespace g1
