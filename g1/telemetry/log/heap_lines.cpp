@@ -34,7 +34,7 @@ void write_start(Writer& log, const HeapStarted& start, const Settings& settings
 
 void write_exit(Writer& log, const HeapEnded& end) {
   const Occupancy& heap = end.occupancy;
-  const std::size_t reserved_bytes = heap.max * heap.region_bytes;
+  const std::size_t reserved_bytes = heap.max_bytes();
   const std::size_t region_kb = heap.region_bytes / kb;
   const std::size_t young = heap.eden + heap.survivor;
   log.at(end.time_ms);

@@ -12,11 +12,9 @@
 namespace g1::logging {
 namespace {
 
-bool moves_objects(PauseKind kind) { return evacuates(kind) || kind == PauseKind::full; }
-
 std::string title_of(const PauseEvent& pause) {
   std::string title = fmt::format("Pause {}", name_of(pause.sample.kind).title);
-  if (moves_objects(pause.sample.kind)) title += fmt::format(" ({})", name_of(pause.cause).title);
+  if (empties_eden(pause.sample.kind)) title += fmt::format(" ({})", name_of(pause.cause).title);
   return title;
 }
 
@@ -61,22 +59,21 @@ void write_closing(Writer& log, const PauseEvent& pause, std::string_view title)
 
 void PauseLines::write(Writer& log, const PauseEvent& pause) {
   const PauseSample& sample = pause.sample;
-  const double end_ms = sample.start_ms + sample.length_ms;
   const std::string title = title_of(pause);
 
   write_opening(log, pause, title);
   write_opening_decisions(log, pause, max_tenuring_threshold_);
   if (!evacuates(sample.kind)) write_timed_phases(log, pause);
 
-  log.at(end_ms, pause.gc_id);
+  log.at(sample.end_ms(), pause.gc_id);
   write_closing_decisions(log, pause);
   if (evacuates(sample.kind)) write_evacuation_phases(log, pause);
-  if (moves_objects(sample.kind)) write_regions(log, pause);
+  if (empties_eden(sample.kind)) write_regions(log, pause);
   write_closing(log, pause, title);
 
-  log.at(end_ms);
+  log.at(sample.end_ms());
   write_safepoint(log, pause);
-  last_end_ms_ = end_ms;
+  last_end_ms_ = sample.end_ms();
 }
 
 void PauseLines::write_regions(Writer& log, const PauseEvent& pause) {

@@ -1,0 +1,177 @@
+// The only file that includes CLI11, which is slow to compile. Each command is a plain function in a file of its own.
+#include "bench/command_line.h"
+
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <exception>
+#include <new>
+
+#include "bench/console.h"
+#include "bench/exit_status.h"
+#include "bench/list_command.h"
+#include "bench/run_command.h"
+#include "bench/settings_commands.h"
+#include "regions/errors.h"
+
+namespace g1 {
+namespace {
+
+constexpr const char* jvm_flags_note =
+    "JVM flags (-Xmx1g, -XX:MaxGCPauseMillis=10, -Xlog:gc) and @FILEs of them may stand anywhere after the\n"
+    "command's name. Later ones win.\n\n";
+
+// CLI11's own conversion would read -1 as the largest number, and 010 as eight.
+void add_count(CLI::App& command, const std::string& name, std::optional<std::uint64_t>& count, const char* help) {
+  const auto read = [name, &count](const std::string& text) {
+    const char* end = text.data() + text.size();
+    const auto [rest, error] = std::from_chars(text.data(), end, count.emplace());
+    if (error != std::errc() || rest != end) {
+      throw BadInput(name + " needs a whole number from 0 to 2^64 - 1, not '" + text + "'");
+    }
+  };
+  command.add_option_function<std::string>(name, read, help)->type_name("N");
+}
+
+void add_name(CLI::App& command, const std::string& option, std::string& name, const char* help) {
+  command.add_option(option, name, help)->type_name("NAME")->capture_default_str();
+}
+
+void add_json(CLI::App& command, std::optional<std::string>& path) {
+  command
+      .add_option_function<std::string>(
+          "--json", [&path](const std::string& text) { path = text; },
+          "Write JSON to FILE. With -, it is all of standard output")
+      ->type_name("FILE|-");
+}
+
+void add_bind(CLI::App& command, HeapRequest& heap) {
+  add_name(command, "--bind", heap.bind, "How workers are bound to CPUs: compact, scatter or none");
+}
+
+/// What the command does not know goes to `heap`, in order, for the option table to judge.
+CLI::App& add_heap_command(CLI::App& app, const char* name, const char* summary, const char* examples,
+                           HeapRequest& heap) {
+  CLI::App& command = *app.add_subcommand(name, summary);
+  command.allow_extras()->footer(std::string(jvm_flags_note) + "Examples:\n" + examples);
+  command.parse_complete_callback([&command, &heap] { heap.jvm_arguments = command.remaining(); });
+  return command;
+}
+
+CLI::App& add_run(CLI::App& app, RunRequest& request) {
+  CLI::App& command = add_heap_command(app, "run", "Run a workload, and report its pauses",
+                                       "  g1lab run trees\n"
+                                       "  g1lab run cache --size 100000 -Xmx128m -Xmn16m -Xlog:gc\n"
+                                       "  g1lab run graph --threads 4 --verify --json result.json\n"
+                                       "  g1lab run splay @jvm.options -Xmx1g '-Xlog:gc*:file=gc.log'",
+                                       request.heap);
+  const auto not_a_file = [](const std::string& word) { return word.starts_with('@') ? "an option file" : ""; };
+  command.validate_positionals();
+  command.add_option("WORKLOAD", request.workload, "One of those that `g1lab list` shows")
+      ->required()
+      ->type_name("")
+      ->check(not_a_file);
+  add_count(command, "--size", request.size, "Elements that stay live, over all threads");
+  add_count(command, "--ops", request.ops, "Steps, over all threads");
+  add_count(command, "--threads", request.threads, "Mutator threads");
+  add_count(command, "--seed", request.seed, "Seed of the workload's random numbers, and of --stress");
+  add_count(command, "--gcs", request.gcs, "Explicit collections that each thread requests after its steps");
+  add_name(command, "--marker", request.heap.marker, "The marking algorithm");
+  add_name(command, "--policy", request.heap.policy, "What sizes the young generation and picks old regions");
+  add_name(command, "--predictor", request.heap.predictor, "What predicts the cost of a pause");
+  add_bind(command, request.heap);
+  command.add_flag("--verify", request.heap.verify, "Verify the heap around every pause, and the marks after marking");
+  command.add_flag("--stress", request.stress, "Add random pauses, delays, failed copies and tiny buffers");
+  add_json(command, request.json);
+  return command;
+}
+
+CLI::App& add_flags(CLI::App& app, SettingsRequest& request) {
+  CLI::App& command = add_heap_command(app, "flags", "Show the effective settings, and what was skipped and why",
+                                       "  g1lab flags -Xmx4g\n"
+                                       "  g1lab flags @jvm.options --json -\n"
+                                       "  g1lab flags --reference",
+                                       request.heap);
+  add_json(command, request.json);
+  command.add_flag("--reference")->description("Describe every flag instead, as Markdown")->excludes("--json");
+  return command;
+}
+
+CLI::App& add_topology(CLI::App& app, SettingsRequest& request) {
+  CLI::App& command = add_heap_command(app, "topology", "Show the machine, and where the workers would run",
+                                       "  g1lab topology\n"
+                                       "  g1lab topology --bind scatter -XX:ParallelGCThreads=8",
+                                       request.heap);
+  add_bind(command, request.heap);
+  add_json(command, request.json);
+  return command;
+}
+
+CLI::App& add_list(CLI::App& app, std::optional<std::string>& json) {
+  CLI::App& command = *app.add_subcommand("list", "List the workloads, markers, policies, predictors and collectors");
+  command.footer("Examples:\n  g1lab list\n  g1lab list --json -");
+  add_json(command, json);
+  return command;
+}
+
+int dispatch(int argc, const char* const* argv) {
+  CLI::App app("A research testbed for the G1 garbage collector", "g1lab");
+  app.option_defaults()->take_last();
+  app.set_version_flag("--version", "g1lab " G1LAB_VERSION);
+  app.require_subcommand(0, 1);
+
+  RunRequest run_request;
+  SettingsRequest settings_request;
+  std::optional<std::string> list_json;
+  const CLI::App& run = add_run(app, run_request);
+  const CLI::App& flags = add_flags(app, settings_request);
+  const CLI::App& list = add_list(app, list_json);
+  const CLI::App& topology = add_topology(app, settings_request);
+  app.footer(
+      "Examples:\n  g1lab list\n  g1lab run trees -Xmx256m -Xlog:gc\n  g1lab run --help\n\n"
+      "Exit status: 0 done, 2 bad input, 3 out of memory, 4 verification failed, 128 + N stopped by signal N");
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& help_or_version) {
+    return app.exit(help_or_version);
+  } catch (const CLI::ParseError& error) {
+    throw BadInput(std::string(error.what()) + " (see --help)");
+  }
+
+  if (run) return run_command(run_request);
+  if (flags && flags.count("--reference") > 0) {
+    show_flag_reference(settings_request);
+  } else if (flags) {
+    show_flags(settings_request);
+  } else if (list) {
+    list_command(list_json);
+  } else if (topology) {
+    show_topology(settings_request);
+  } else {
+    throw BadInput("a command is required\n" + app.help());
+  }
+  return exit_status::done;
+}
+
+int fail(const std::exception& error, int status) {
+  tell(error.what());
+  return status;
+}
+
+}  // namespace
+
+int run_command_line(int argc, const char* const* argv) {
+  try {
+    return dispatch(argc, argv);
+  } catch (const BadInput& error) {
+    return fail(error, exit_status::bad_input);
+  } catch (const OutOfMemory& error) {
+    return fail(error, exit_status::out_of_memory);
+  } catch (const std::bad_alloc& error) {
+    return fail(error, exit_status::out_of_memory);
+  } catch (const std::exception& error) {
+    return fail(error, exit_status::system_failure);
+  }
+}
+
+}  // namespace g1

@@ -1,0 +1,29 @@
+#include "bench/heap_request.h"
+
+#include "bench/console.h"
+#include "concurrent/marker.h"
+#include "g1/policy/catalog.h"
+#include "g1/telemetry/log/config.h"
+#include "regions/catalog.h"
+
+namespace g1 {
+
+Options resolve(const HeapRequest& request) {
+  std::vector<std::string> arguments = request.jvm_arguments;
+  if (request.verify) {  // as flags, so that a result's `flags` shows them
+    arguments.insert(arguments.end(), {"-XX:+VerifyBeforeGC", "-XX:+VerifyAfterGC", "-XX:+VerifyDuringGC"});
+  }
+  Options options = parse_options(arguments);
+  Settings& settings = options.settings;
+  settings.marker = find_marker(request.marker).name;
+  settings.policy = find_named(policy_catalog(), request.policy, "policy").name;
+  settings.predictor = find_named(predictor_catalog(), request.predictor, "predictor").name;
+  settings.bind = parse_bind_policy(request.bind);
+
+  const logging::Config logs = logging::parse_config(settings.logs);
+  for (const std::string& selection : logs.idle_selections) tell("no log line matches -Xlog:" + selection);
+  for (const std::string& warning : options.warnings) tell(warning);
+  return options;
+}
+
+}  // namespace g1

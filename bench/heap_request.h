@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "g1/options/options.h"
+
+namespace g1 {
+
+/// What a command line says about the heap.
+struct HeapRequest {
+  std::vector<std::string> jvm_arguments;
+  std::string marker = Settings{}.marker;
+  std::string policy = Settings{}.policy;
+  std::string predictor = Settings{}.predictor;
+  std::string bind{to_string(Settings{}.bind)};
+  bool verify = false;
+};
+
+/// Checks every name and -Xlog argument, and touches no output. Says on standard error what will have no effect.
+/// Throws BadInput.
+Options resolve(const HeapRequest& request);
+
+}  // namespace g1

@@ -1,0 +1,45 @@
+#include "bench/list_command.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <nlohmann/json.hpp>
+#include <string_view>
+
+#include "bench/report.h"
+#include "concurrent/marker.h"
+#include "g1/policy/catalog.h"
+#include "workloads/workload.h"
+
+namespace g1 {
+namespace {
+
+struct CollectorEntry {
+  std::string_view name;
+  std::string_view summary;
+};
+
+constexpr std::array collectors{
+    CollectorEntry{"g1", "regions, parallel evacuation, concurrent SATB marking and mixed pauses"}};
+
+}  // namespace
+
+void list_command(const std::optional<std::string>& json_path) {
+  std::string table;
+  nlohmann::json json;
+  const auto add = [&](const char* heading, const auto& catalog) {
+    table += fmt::format("{}{}\n", table.empty() ? "" : "\n", heading);
+    for (const auto& entry : catalog) {
+      table += fmt::format("  {:<10} {}\n", entry.name, entry.summary);
+      json[heading].push_back({{"name", entry.name}, {"summary", entry.summary}});
+    }
+  };
+  add("workloads", workloads());
+  add("markers", marker_catalog());
+  add("policies", policy_catalog());
+  add("predictors", predictor_catalog());
+  add("collectors", collectors);
+  Report(json_path).deliver(table, json);
+}
+
+}  // namespace g1

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "bench/heap_request.h"
+
+namespace g1 {
+
+struct RunRequest {
+  std::string workload;
+  std::optional<std::uint64_t> size, ops, threads, seed, gcs;  // the workload has a default for each
+  HeapRequest heap;
+  bool stress = false;
+  std::optional<std::string> json;
+};
+
+/// `g1lab run`. Returns the exit status. Once the heap exists there is a result, however the workload ends.
+/// Throws BadInput.
+int run_command(const RunRequest& request);
+
+}  // namespace g1

@@ -1,0 +1,156 @@
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <string>
+
+#include "g1/telemetry/json_parts.h"
+#include "g1/telemetry/names.h"
+
+namespace g1 {
+namespace {
+
+using nlohmann::json;
+
+// A result may hold 100,000 of these records. An object made from its own type of map is built in place, where one
+// made from a bare list is first built as an array of arrays.
+using Object = json::object_t;
+
+Object json_of(const Occupancy& heap) {
+  return {{"eden", heap.eden},           {"survivor", heap.survivor},   {"old", heap.old},
+          {"humongous", heap.humongous}, {"committed", heap.committed}, {"used_bytes", heap.used_bytes}};
+}
+
+Object json_of(const WorkerStats& worker) {
+  return {{"roots_ms", rounded(worker.roots_ms)},  {"cards_ms", rounded(worker.cards_ms)},
+          {"copy_ms", rounded(worker.copy_ms)},    {"idle_ms", rounded(worker.idle_ms)},
+          {"scanned_cards", worker.scanned_cards}, {"copied_objects", worker.copied_objects},
+          {"copied_bytes", worker.copied_bytes},   {"steals", worker.steals}};
+}
+
+Object json_of(const Tenuring& tenuring) {
+  return {{"threshold", tenuring.threshold},
+          {"max_survivor_regions", tenuring.max_survivor_regions},
+          {"desired_survivor_bytes", tenuring.desired_survivor_bytes}};
+}
+
+Object json_of(const CollectionSetChoice& choice) {
+  return {{"groups", choice.groups},
+          {"old_regions", choice.old_regions},
+          {"min_old_regions", choice.min_old_regions},
+          {"max_old_regions", choice.max_old_regions},
+          {"available_regions", choice.available_regions},
+          {"available_groups", choice.available_groups},
+          {"pending_cards", choice.pending_cards},
+          {"goal_ms", rounded(choice.goal_ms)},
+          {"predicted_young_ms", rounded(choice.predicted_young_ms)},
+          {"predicted_old_ms", rounded(choice.predicted_old_ms)}};
+}
+
+Object json_of(const CandidateChoice& choice) {
+  return {{"groups", choice.groups},
+          {"considered_regions", choice.considered_regions},
+          {"qualified_regions", choice.qualified_regions},
+          {"pruned_regions", choice.pruned_regions},
+          {"pruned_bytes", choice.pruned_bytes},
+          {"allowed_waste_bytes", choice.allowed_waste_bytes}};
+}
+
+Object json_of(const Growth& growth) {
+  return {{"regions", growth.regions},
+          {"short_term_pause_share", rounded(growth.short_term_pause_share)},
+          {"long_term_pause_share", rounded(growth.long_term_pause_share)},
+          {"threshold_share", rounded(growth.threshold_share)}};
+}
+
+Object json_of(const YoungSize& size) {
+  return {{"eden_regions", size.eden_regions}, {"min_regions", size.min_regions},
+          {"max_regions", size.max_regions},   {"desired_regions", size.desired_regions},
+          {"base_ms", rounded(size.base_ms)},  {"predicted_ms", rounded(size.predicted_ms)}};
+}
+
+Object json_of(const MarkingStart& marking) {
+  return {{"start", marking.start},
+          {"occupancy_bytes", marking.occupancy_bytes},
+          {"request_bytes", marking.request_bytes},
+          {"threshold_bytes", marking.threshold_bytes},
+          {"adaptive", marking.adaptive},
+          {"old_allocation_bytes_per_ms", rounded(marking.old_allocation_bytes_per_ms)},
+          {"marking_ms", rounded(marking.marking_ms)}};
+}
+
+template <class Decision>
+void add_decision(json& policy, const char* key, const std::optional<Decision>& decision) {
+  if (!decision) return;
+  json& entry = policy[key] = json_of(*decision);
+  entry["reason"] = decision->reason;
+}
+
+json policy_json(const PauseEvent& pause) {
+  json policy = json::object();
+  add_decision(policy, "tenuring", pause.tenuring);
+  add_decision(policy, "collection_set", pause.collection_set);
+  add_decision(policy, "candidates", pause.candidates);
+  add_decision(policy, "growth", pause.growth);
+  add_decision(policy, "young_size", pause.young_size);
+  add_decision(policy, "marking_start", pause.marking_start);
+  return policy;
+}
+
+Object work_json(const PauseEvent& pause) {
+  const EvacuationCosts& costs = pause.sample.evacuation;
+  Object work{{"cards_ms", rounded(costs.cards_ms)},
+              {"copy_ms", rounded(costs.copy_ms)},
+              {"young_regions_ms", rounded(costs.young_regions_ms)},
+              {"old_regions_ms", rounded(costs.old_regions_ms)},
+              {"pending_cards", costs.pending_cards},
+              {"remset_cards", costs.remset_cards},
+              {"scanned_cards", costs.scanned_cards},
+              {"copied_bytes", costs.copied_bytes},
+              {"promoted_bytes", costs.promoted_bytes},
+              {"old_regions", costs.old_regions},
+              {"ages", costs.ages},
+              {"failed_regions", pause.failed_regions},
+              {"eagerly_reclaimed_objects", pause.eagerly_reclaimed_objects}};
+  json& workers = work["workers"] = json::array();
+  for (const WorkerStats& worker : pause.worker_stats) workers.emplace_back(json_of(worker));
+  return work;
+}
+
+}  // namespace
+
+json pause_json(const PauseEvent& pause) {
+  const PauseSample& sample = pause.sample;
+  json record = Object{{"gc_id", pause.gc_id},
+                       {"kind", name_of(sample.kind).key},
+                       {"cause", name_of(pause.cause).key},
+                       {"start_ms", rounded(sample.start_ms)},
+                       {"length_ms", rounded(sample.length_ms)},
+                       {"safepoint_ms", rounded(pause.safepoint_ms)},
+                       {"user_ms", rounded(pause.user_ms)},
+                       {"system_ms", rounded(pause.system_ms)},
+                       {"workers", pause.workers},
+                       {"during_marking", pause.during_marking},
+                       {"during_rebuild", pause.during_rebuild},
+                       {"old_allocated_bytes", sample.old_allocated_bytes},
+                       {"humongous_reclaimed_bytes", sample.humongous_reclaimed_bytes},
+                       {"remset_bytes", pause.remset_bytes}};
+  record["before"] = json_of(sample.before);
+  record["after"] = json_of(sample.after);
+  record["policy"] = policy_json(pause);
+  json& phases = record["phases_ms"] = json::object();
+  for (const PhaseTime& phase : pause.phases) phases[std::string(name_of(phase.phase).key)] = rounded(phase.length_ms);
+  if (evacuates(sample.kind)) record["work"] = work_json(pause);
+  if (const auto& choice = pause.collection_set) {
+    record["predicted_ms"] = rounded(choice->predicted_young_ms + choice->predicted_old_ms);
+  }
+  return record;
+}
+
+json cycle_phase_json(const CyclePhaseEnded& phase) {
+  return Object{{"gc_id", phase.gc_id},
+                {"phase", name_of(phase.phase).key},
+                {"start_ms", rounded(phase.start_ms)},
+                {"length_ms", rounded(phase.length_ms)},
+                {"aborted", phase.aborted}};
+}
+
+}  // namespace g1

@@ -1,0 +1,94 @@
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <string>
+
+#include "g1/telemetry/json_parts.h"
+#include "g1/telemetry/names.h"
+
+namespace g1 {
+namespace {
+
+using nlohmann::json;
+
+json json_of(const PauseStatistics& pauses) {
+  return {{"count", pauses.count},
+          {"total_ms", rounded(pauses.total_ms)},
+          {"p50_ms", rounded(pauses.p50_ms)},
+          {"p99_ms", rounded(pauses.p99_ms)},
+          {"max_ms", rounded(pauses.max_ms)}};
+}
+
+json json_of(const HeapEnded& end) {
+  return {{"max_regions", end.occupancy.max},
+          {"region_bytes", end.occupancy.region_bytes},
+          {"committed_regions", end.occupancy.committed},
+          {"used_bytes", end.occupancy.used_bytes},
+          {"allocated_bytes", end.allocated_bytes},
+          {"remset_peak_bytes", end.remset_peak_bytes},
+          {"humongous_waste_bytes", end.humongous_waste_bytes},
+          {"longest_free_run", end.longest_free_run}};
+}
+
+json json_of(const CycleTotals& cycles) {
+  return {{"completed", cycles.completed},
+          {"aborted", cycles.aborted},
+          {"undone", cycles.undone},
+          {"old_regions_collected", cycles.old_regions_collected}};
+}
+
+json json_of(const RefinementTotals& totals) {
+  return {{"sweeps", totals.sweeps},
+          {"interrupted_sweeps", totals.interrupted_sweeps},
+          {"refined_cards", totals.refined_cards},
+          {"young_cards", totals.young_cards},
+          {"total_ms", rounded(totals.total_ms)}};
+}
+
+json json_of(const HardStates& states) {
+  return {{"pauses_during_marking", states.pauses_during_marking},
+          {"pauses_during_rebuild", states.pauses_during_rebuild},
+          {"evacuation_failures", states.evacuation_failures},
+          {"evacuation_failures_in_concurrent_start", states.evacuation_failures_in_concurrent_start},
+          {"full_gcs_aborting_cycle", states.full_gcs_aborting_cycle},
+          {"eager_reclaims_during_marking", states.eager_reclaims_during_marking},
+          {"mark_stack_overflows", states.mark_stack_overflows}};
+}
+
+json placement_json(const Summary& summary) {
+  const Placement& placement = summary.started.placement;
+  return {{"pause", placement.pause},
+          {"marking", placement.marking},
+          {"refinement", placement.refinement},
+          {"pause_affinity", summary.ended.pause_affinity},
+          {"oversubscribed", placement.oversubscribed}};
+}
+
+}  // namespace
+
+double rounded(double value) { return std::round(value * 1e6) / 1e6; }
+
+json summary_json(const Summary& summary) {
+  json by_kind = json::object();
+  for (const auto& [kind, lengths] : summary.pause_ms) {
+    by_kind[std::string(name_of(kind).key)] = json_of(pause_statistics(lengths));
+  }
+  return {{"pauses", json_of(summary.pauses())},
+          {"pauses_by_kind", by_kind},
+          {"time_to_safepoint", json_of(pause_statistics(summary.safepoint_ms))},
+          {"verify_ms", rounded(summary.verify_ms)},
+          {"heap", json_of(summary.ended)},
+          {"evacuation",
+           {{"copied_bytes", summary.copied_bytes},
+            {"promoted_bytes", summary.promoted_bytes},
+            {"worker_copied_bytes", summary.worker_copied_bytes}}},
+          {"cycles", json_of(summary.cycles)},
+          {"refinement", json_of(summary.refinement)},
+          {"hard_states", json_of(summary.hard_states)},
+          {"placement", placement_json(summary)},
+          {"machine",
+           {{"total_cpus", summary.started.total_cpus},
+            {"available_cpus", summary.started.available_cpus},
+            {"memory_bytes", summary.started.machine_memory_bytes}}}};
+}
+
+}  // namespace g1
