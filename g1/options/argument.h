@@ -10,8 +10,9 @@ inline constexpr std::string_view command_line_place = "command line";
 /// One JVM option, and where it was written.
 struct Argument {
   std::string text;
-  std::string where;        ///< `command_line_place` or "FILE:LINE".
-  std::string skip_reason;  ///< Set if its surroundings already rule it out, as a version prefix can.
+  std::string where;             ///< `command_line_place` or "FILE:LINE".
+  std::string skip_reason = {};  ///< Set if its surroundings already rule it out, as a version prefix can.
+  bool warn = false;             ///< Whether the user probably expects it to apply all the same.
 
   bool from_file() const { return where != command_line_place; }
 

@@ -9,6 +9,7 @@
 
 #include "g1/options/launcher_options.h"
 #include "g1/options/option_words.h"
+#include "g1/options/text.h"
 #include "regions/errors.h"
 
 namespace g1 {
@@ -69,9 +70,11 @@ void add_arguments(Words words, std::string_view path, std::vector<Argument>& ar
         continue;
       }
       arguments.push_back(argument_of(words, path, "the Java program and its own arguments"));
+      arguments.back().warn = contains(arguments.back().text, " -X");
       return;
     } else if (word.starts_with('@')) {
       argument.skip_reason = "an @FILE is not read from within a file; name it on the command line";
+      argument.warn = true;
       arguments.push_back(std::move(argument));
     } else if (is_java(word)) {
       in_java_command = true;

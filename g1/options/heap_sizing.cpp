@@ -48,7 +48,9 @@ std::size_t heap_limit(const FlagSet& flags) {
 std::size_t max_heap_from_ram(const FlagSet& flags, std::size_t ram) {
   std::size_t bytes = share_of(ram, flags->min_ram_percentage);
   if (bytes >= small_heap_bytes) bytes = std::max(share_of(ram, flags->max_ram_percentage), small_heap_bytes);
-  if (!ram_flag_given(flags) && flags->object_alignment_in_bytes == 8) bytes = std::min(bytes, default_heap_cap);
+  // HotSpot stays within reach of compressed references, unless a RAM flag asks for more and no flag asks for them.
+  const bool stay_compressed = !ram_flag_given(flags) || flags.given(&V::use_compressed_oops);
+  if (stay_compressed && flags->object_alignment_in_bytes == 8) bytes = std::min(bytes, default_heap_cap);
   return std::clamp(bytes, min_heap_limit, heap_limit(flags));
 }
 

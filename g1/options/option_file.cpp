@@ -56,7 +56,9 @@ class Expansion {
 
  private:
   void add_file(const std::string& path, const Argument& naming) {
-    for (Argument& argument : arguments_in(read_text(path, naming), path)) add(std::move(argument));
+    std::vector<Argument> arguments = arguments_in(read_text(path, naming), path);
+    if (arguments.empty()) arguments_.push_back({naming.text, naming.where, "the file holds no option", true});
+    for (Argument& argument : arguments) add(std::move(argument));
   }
 
   std::vector<Argument> arguments_;
@@ -69,7 +71,7 @@ class Expansion {
 std::vector<Argument> expand_option_files(std::span<const std::string> args) {
   Expansion expansion;
   for (std::size_t i = 0; i < args.size(); ++i) {
-    Argument argument{args[i], std::string{command_line_place}, {}};
+    Argument argument{args[i], std::string{command_line_place}};
     if (takes_next_word(args[i]) && i + 1 < args.size()) argument.text += " " + args[++i];
     expansion.add(std::move(argument));
   }

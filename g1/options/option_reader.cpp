@@ -52,8 +52,7 @@ class Reader {
   void read(const Argument& argument) {
     const std::string_view text = argument.text;
     if (!argument.skip_reason.empty()) {
-      const bool hides_flags = text.starts_with('@') || contains(text, " -X");
-      skip(argument, argument.skip_reason, hides_flags && !text.starts_with("-X"));
+      skip(argument, argument.skip_reason, argument.warn);
     } else if (text.starts_with(flag_prefix)) {
       read_flag(argument);
     } else if (text == "-Xlog" || text.starts_with("-Xlog:") || text.starts_with(log_file_prefix) ||
