@@ -7,6 +7,7 @@
 
 #include "concurrent/termination.h"
 #include "concurrent/tracer.h"
+#include "regions/instructions.h"
 
 namespace g1 {
 
@@ -34,8 +35,10 @@ struct MarkWorker {
  private:
   template <Sharing Mode, class Trace>
   auto with_rule(Trace trace) const {
-    if (rule == MarkRule::starts) return trace(Tracer<Mode, MarkRule::starts>{memory, snapshot, backlog, found});
-    return trace(Tracer<Mode, MarkRule::extents>{memory, snapshot, backlog, found});
+    return with_best_instructions([&] {
+      if (rule == MarkRule::starts) return trace(Tracer<Mode, MarkRule::starts>{memory, snapshot, backlog, found});
+      return trace(Tracer<Mode, MarkRule::extents>{memory, snapshot, backlog, found});
+    });
   }
 };
 

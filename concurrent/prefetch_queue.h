@@ -2,6 +2,8 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
+#include <utility>
 
 namespace g1 {
 
@@ -12,16 +14,27 @@ class PrefetchQueue {
   static_assert((Depth & (Depth - 1)) == 0);
 
  public:
-  [[nodiscard]] bool empty() const { return head_ == tail_; }
-  [[nodiscard]] bool full() const { return tail_ - head_ == Depth; }
+  [[nodiscard]] bool empty() const { return size_ == 0; }
 
-  void push(T item) { items_[tail_++ % Depth] = item; }
-  T pop() { return items_[head_++ % Depth]; }
+  /// Takes `item` in. If the queue was full, replaces `item` with the oldest one and returns true.
+  bool pass(T& item) {
+    if (size_ < Depth) [[unlikely]] {
+      items_[(oldest_ + size_++) % Depth] = item;
+      return false;
+    }
+    std::swap(item, items_[oldest_++ % Depth]);
+    return true;
+  }
+
+  T pop() {
+    --size_;
+    return items_[oldest_++ % Depth];
+  }
 
  private:
   std::array<T, Depth> items_{};
-  std::size_t head_ = 0;
-  std::size_t tail_ = 0;
+  std::uint16_t oldest_ = 0;  // of a type that inner loops store nothing else of, so that it can stay in a register
+  std::uint16_t size_ = 0;
 };
 
 }  // namespace g1

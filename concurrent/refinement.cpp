@@ -98,8 +98,8 @@ bool Refinement::sweep_region(Region& region, Safepoint::Participant& self, std:
     });
     Jitter::point();
     tally.refined_cards += cards.size();
-    CardScanner{memory_, region, region.used().end}.scan(cards, [&](CardIndex card, Slots slots) {
-      if (memory_.remsets.record(slots)) keep_young(card);
+    CardScanner{memory_, region, region.used().end}.scan(cards, cards.size(), [&](CardTable::Marked card, Slots slots) {
+      if (memory_.remsets.record(slots)) keep_young(card.index);
     });
     self.poll();
     if (!sweeping_) return false;

@@ -16,7 +16,7 @@ class WorkStack {
 
   void reserve(std::size_t pushes) {
     if (room() < pushes) [[unlikely]] {
-      grow(pushes);
+      *this = grown(std::move(*this), pushes);
     }
   }
 
@@ -43,14 +43,14 @@ class WorkStack {
   }
 
  private:
-  [[gnu::noinline]] void grow(std::size_t pushes) {
-    const std::size_t used = size();
-    const std::size_t capacity = std::max({2 * (used + room()), used + pushes, std::size_t{4096}});
-    auto larger = std::make_unique_for_overwrite<T[]>(capacity);  // NOLINT(*-avoid-c-arrays)
-    std::copy_n(items_.get(), used, larger.get());
-    items_ = std::move(larger);
-    top_ = items_.get() + used;
-    end_ = items_.get() + capacity;
+  // By value, so that a stack in a local variable never has its address taken and can live in registers.
+  [[gnu::noinline]] static WorkStack grown(WorkStack old, std::size_t pushes) {
+    const std::size_t capacity = std::max({2 * (old.size() + old.room()), old.size() + pushes, std::size_t{4096}});
+    WorkStack larger;
+    larger.items_ = std::make_unique_for_overwrite<T[]>(capacity);  // NOLINT(*-avoid-c-arrays)
+    larger.top_ = std::copy(old.items_.get(), old.top_, larger.items_.get());
+    larger.end_ = larger.items_.get() + capacity;
+    return larger;
   }
 
   std::unique_ptr<T[]> items_;  // NOLINT(*-avoid-c-arrays)

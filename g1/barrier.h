@@ -25,6 +25,13 @@ class Barrier {
   void refresh(BarrierMode mode, CardTable& cards) {
     mode_ = mode;
     cards_ = &cards;
+    if (thread_.tlab.end != fresh_.end) set_fresh({});
+  }
+
+  /// Names the thread's TLAB. Its objects are young, and newer than any snapshot, so stores into them need nothing.
+  void set_fresh(Extent tlab) {
+    fresh_ = tlab;
+    fresh_bytes_ = tlab.bytes();
   }
 
   [[nodiscard]] const Geometry& geometry() const { return geometry_; }
@@ -33,6 +40,10 @@ class Barrier {
   /// No safepoint comes between the parts, so their order does not matter to the collector.
   template <class Overwritten, class Write>
   void on_store(Slot& slot, Reference value, Overwritten overwritten, Write write) {
+    if (reinterpret_cast<std::uintptr_t>(&slot) - reinterpret_cast<std::uintptr_t>(fresh_.begin) < fresh_bytes_) {
+      write();
+      return;
+    }
     if (mode_ != BarrierMode::cards) [[unlikely]] {
       if (const Reference old = overwritten(); old != Reference::null) log(old);
     }
@@ -54,6 +65,8 @@ class Barrier {
   void log(Reference overwritten);
   void mark(const Slot& slot, Card card);
 
+  Extent fresh_;
+  std::size_t fresh_bytes_ = 0;
   Geometry geometry_;
   BarrierMode mode_ = BarrierMode::cards;
   const RegionTags& tags_;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "concurrent/parallel_for.h"
 #include "concurrent/topology.h"
 #include "regions/check.h"
 #include "regions/errors.h"
@@ -26,6 +27,14 @@ HeapLayout layout_of(const Settings& settings) {
 Settings with_known_marker(Settings settings) {
   find_marker(settings.marker);
   return settings;
+}
+
+void pre_touch(const RegionTable& regions, std::size_t count, Gang& gang) {
+  // In runs, so that two workers seldom fault on one huge page.
+  constexpr std::size_t run = 16;
+  for_each_index(gang, gang.size(), ceil_div(count, run), [&](unsigned, std::size_t task) {
+    for (std::size_t index = task * run; index < std::min(count, (task + 1) * run); ++index) regions.pre_touch(index);
+  });
 }
 
 std::size_t humongous_waste_bytes(const RegionTable& regions) {
@@ -56,7 +65,9 @@ Collector::Collector(Settings chosen, std::vector<Sink*> sinks)
                  }},
       cycle{memory, safepoint, marking_gang, reporter, settings},
       pauses{{settings, memory, roots, allocator, refinement, cycle, *policy, pause_gang, world, stress.get()}} {
-  memory.regions.grow(settings.initial_heap_size / settings.g1_heap_region_size);
+  const std::size_t initial_regions = settings.initial_heap_size / settings.g1_heap_region_size;
+  if (settings.always_pre_touch) pre_touch(memory.regions, initial_regions, pause_gang);
+  memory.regions.grow(initial_regions);
   allocator.set_eden_limit(policy->size_young(allocator.occupancy(), {}, reporter.ms()).eden_regions);
   refinement.restart({}, policy->pending_card_limit());
   reporter.publish(HeapStarted{.wall_time = reporter.wall_start(),

@@ -21,7 +21,7 @@ Mutator::Mutator(Heap& heap)
 }
 
 Mutator::~Mutator() {
-  require(thread_.roots == nullptr, "a Mutator outlives its Roots");
+  require(thread_.roots.cells().empty(), "a Mutator outlives its Roots");
   collector_.allocator.retire(thread_.tlab);
   collector_.cycle.satb().flush(thread_.satb_log);
   collector_.refinement.add(thread_.unreported_cards);

@@ -52,6 +52,7 @@ Address Mutator::allocate_in_tlab(const Blueprint& blueprint) {
                                          }});
     });
     tlab = {fresh.begin, fresh.begin, fresh.end};
+    barrier_.set_fresh(fresh);
     thread_.tlab_bytes_since_pause += fresh.bytes();
   }
   Address object = tlab.top;

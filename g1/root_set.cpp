@@ -35,8 +35,8 @@ void RootSet::update_part(std::size_t part, const std::function<Address(Address)
   }
   for (std::size_t index = (part - 1) * threads_per_part; index < std::min(part * threads_per_part, threads_.size());
        ++index) {
-    for (RootLink* link = threads_[index]->roots; link != nullptr; link = link->previous) {
-      if (link->object != nullptr) link->object = update(link->object);
+    for (Address& cell : threads_[index]->roots.cells()) {
+      if (cell != nullptr) cell = update(cell);
     }
   }
 }

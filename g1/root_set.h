@@ -7,21 +7,16 @@
 #include <vector>
 
 #include "concurrent/buffer_queue.h"
+#include "g1/root_stack.h"
 #include "regions/allocation_buffer.h"
 #include "regions/card_table.h"
 
 namespace g1 {
 
-/// A scoped root, on its thread's stack.
-struct RootLink {
-  Address object;
-  RootLink* previous;
-};
-
 /// The part of a mutator that pauses work on.
 struct ThreadState {
   AllocationBuffer tlab;
-  RootLink* roots = nullptr;
+  RootStack roots;
   ReferenceBuffer satb_log;
   CardCounts unreported_cards;
   std::size_t tlab_bytes_since_pause = 0;

@@ -11,33 +11,31 @@ namespace g1 {
 template <class T>
 class Root {
  public:
-  explicit Root(Mutator& mutator, Ref<T> value = nullptr) : thread_{mutator.thread_} {
-    link_ = {reinterpret_cast<Address>(value.get()), thread_.roots};
-    thread_.roots = &link_;
-  }
+  explicit Root(Mutator& mutator, Ref<T> value = nullptr)
+      : stack_{mutator.thread_.roots}, cell_{stack_.push(reinterpret_cast<Address>(value.get()))} {}
   ~Root() {
-    check(thread_.roots == &link_, "Roots end in the reverse order of their making: use a Global otherwise");
-    thread_.roots = link_.previous;
+    check(&stack_.cells().back() == cell_, "Roots end in the reverse order of their making: use a Global otherwise");
+    stack_.pop(cell_);
   }
   Root(const Root&) = delete;
 
   Root& operator=(Ref<T> value) {
-    link_.object = reinterpret_cast<Address>(value.get());
+    *cell_ = reinterpret_cast<Address>(value.get());
     return *this;
   }
   Root& operator=(const Root& other) {  // NOLINT(*-unhandled-self-assignment)
-    link_.object = other.link_.object;
+    *cell_ = *other.cell_;
     return *this;
   }
 
-  [[nodiscard]] T* get() const { return reinterpret_cast<T*>(link_.object); }
+  [[nodiscard]] T* get() const { return reinterpret_cast<T*>(*cell_); }
   T* operator->() const { return get(); }
   decltype(auto) operator[](std::size_t index) const { return (*get())[index]; }
-  explicit operator bool() const { return link_.object != nullptr; }
+  explicit operator bool() const { return *cell_ != nullptr; }
 
  private:
-  RootLink link_{};
-  ThreadState& thread_;
+  RootStack& stack_;
+  Address* cell_;
 };
 
 /// A root of any lifetime within its heap's, which threads may share. Any thread may make or destroy one, but only a

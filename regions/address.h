@@ -9,6 +9,7 @@
 #include <span>
 #include <type_traits>
 
+#include "regions/relaxed.h"
 #include "regions/units.h"
 
 namespace g1 {
@@ -34,8 +35,12 @@ inline constexpr std::size_t card_bytes = std::size_t{1} << card_shift;
 /// A reference field or array element. The collector reads slots while mutators write them, so every access is atomic.
 class Slot {
  public:
-  [[nodiscard]] Reference load(std::memory_order order = std::memory_order_relaxed) { return atomic().load(order); }
-  void store(Reference value, std::memory_order order = std::memory_order_relaxed) { atomic().store(value, order); }
+  [[nodiscard]] Reference load(std::memory_order order = std::memory_order_relaxed) {
+    return atomic_load(value_, order);
+  }
+  void store(Reference value, std::memory_order order = std::memory_order_relaxed) {
+    atomic_store(value_, value, order);
+  }
   std::atomic_ref<Reference> atomic() { return std::atomic_ref{value_}; }
 
  private:

@@ -9,7 +9,7 @@ namespace g1 {
 /// A piece of a region that one thread fills by bumping a pointer: a mutator's TLAB or a worker's PLAB.
 struct AllocationBuffer {
   Address top = nullptr;
-  /// The fast path stops here. A TLAB is zeroed up to it; a PLAB keeps the rest spare for fixed-width copies.
+  /// The fast path stops here. A TLAB is zeroed up to it, and in a PLAB it is the end.
   Address limit = nullptr;
   Address end = nullptr;
 

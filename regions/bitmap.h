@@ -18,7 +18,7 @@ class BitmapView {
 
   explicit BitmapView(std::uint64_t* words) : words_{words} {}
 
-  [[nodiscard]] std::uint64_t word(std::size_t index) const { return at(index).load(std::memory_order_relaxed); }
+  [[nodiscard]] std::uint64_t word(std::size_t index) const { return atomic_load(words_[index]); }
   [[nodiscard]] bool test(std::size_t bit) const { return ((word(bit / word_bits) >> (bit % word_bits)) & 1U) != 0; }
   void prefetch(std::size_t bit) const { __builtin_prefetch(words_ + (bit / word_bits), 1); }
 
@@ -40,7 +40,7 @@ class BitmapView {
       if (count - done < word_bits) {
         merge<Mode>(index, low_bits(count - done));
       } else {
-        at(index).store(~0ULL, std::memory_order_relaxed);  // no other run reaches this word
+        atomic_store(words_[index], ~std::uint64_t{0});  // no other run reaches this word
       }
     }
     return true;
@@ -85,7 +85,7 @@ class BitmapView {
   std::uint64_t merge(std::size_t index, std::uint64_t bits) const {  // NOLINT(modernize-use-nodiscard)
     if constexpr (Mode == Sharing::shared) return at(index).fetch_or(bits, std::memory_order_relaxed);
     const std::uint64_t before = word(index);
-    at(index).store(before | bits, std::memory_order_relaxed);
+    atomic_store(words_[index], before | bits);
     return before;
   }
 

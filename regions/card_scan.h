@@ -1,10 +1,13 @@
 // From marked cards to the reference slots on them, for refinement and for pauses.
 #pragma once
 
+#include <bit>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "regions/heap_memory.h"
+#include "regions/instructions.h"
 
 namespace g1 {
 
@@ -14,27 +17,33 @@ inline constexpr std::size_t card_chunk_bytes = 512 * kb;
 class CardScanner {
  public:
   /// Scans cards of an old or humongous region, up to `top`. What lies above it may be under construction.
-  CardScanner(const HeapMemory& memory, const Region& region, Address top)
+  /// If only references in `wanted` matter, other slots may be skipped; then nobody else may be writing to the cards.
+  CardScanner(const HeapMemory& memory, const Region& region, Address top, std::optional<ReferenceRange> wanted = {})
       : memory_{memory},
+        shapes_{memory.objects},
         top_{top},
         parsable_bottom_{region.parsable_bottom.load(std::memory_order_acquire)},
-        humongous_{region.humongous_object} {}
+        humongous_{region.humongous_object},
+        wanted_{wanted} {}
 
-  /// Calls `visit(card, slots)` for the runs of slots on each of `cards`, which are in address order.
+  /// Calls `visit(card, slots)` for the runs of slots on the first `count` of `cards`, which are in address order.
+  /// Successive calls for the rest keep the prefetching going.
   template <class Visit>
-  void scan(std::span<const CardTable::Marked> cards, Visit visit) const {
-    for (std::size_t i = 0; i < std::min(cards.size(), lookahead); ++i) prefetch(cards[i].index);
-    for (std::size_t i = 0; i < cards.size(); ++i) {
+  void scan(std::span<const CardTable::Marked> cards, std::size_t count, Visit visit) {
+    for (std::size_t i = 0; i < count; ++i) {
+      if (i + (2 * lookahead) < cards.size()) memory_.block_offsets.prefetch(cards[i + (2 * lookahead)].index);
       if (i + lookahead < cards.size()) prefetch(cards[i + lookahead].index);
-      const CardIndex card = cards[i].index;
-      Address start = memory_.geometry.card_start(card);
+      const CardTable::Marked card = cards[i];
+      Address start = memory_.geometry.card_start(card.index);
       if (start >= top_) return;
-      scan_card(card, {start, std::min(start + card_bytes, top_)}, [&](Slots slots) { visit(card, slots); });
+      const auto visit_slots = [&](Slots slots) { visit(card, slots); };
+      const Extent extent{start, std::min(start + card_bytes, top_)};
+      if (!scan_sparse(card.index, extent, visit_slots)) scan_all(card.index, extent, visit_slots);
     }
   }
 
  private:
-  static constexpr std::size_t lookahead = 4;
+  static constexpr std::size_t lookahead = 3;
 
   void prefetch(CardIndex card) const {
     Address start = memory_.geometry.card_start(card);
@@ -42,30 +51,58 @@ class CardScanner {
     for (std::size_t line = 0; line < card_bytes; line += cache_line_bytes) __builtin_prefetch(start + line);
   }
 
+  /// Scrubbing may be rewriting the block offset. Both its values lie at or before every live object on the card.
+  [[nodiscard]] Address first_object(CardIndex card) const {
+    return humongous_ != nullptr ? humongous_ : memory_.block_offsets.object_covering(card);
+  }
+
   template <class Visit>
-  void scan_card(CardIndex card, Extent extent, Visit visit) const {
-    const ObjectModel objects = memory_.objects;
-    if (humongous_ != nullptr) {
-      visit(clip(objects.shape_of(humongous_).slots, extent));
-      return;
-    }
-    // Scrubbing may be rewriting this entry. Both values lie at or before every live object on the card.
-    Address object = memory_.block_offsets.object_covering(card);
-    while (object < extent.end) {
-      if (object < parsable_bottom_) [[unlikely]] {
+  void scan_all(CardIndex card, Extent extent, Visit visit) {
+    for (Address object = first_object(card); object < extent.end;) {
+      if (object < parsable_bottom_ && humongous_ == nullptr) [[unlikely]] {
         object = memory_.next_marked({object, std::min(parsable_bottom_, extent.end)});
         if (object >= extent.end) return;
       }
-      const Shape shape = objects.shape_of(object);
-      if (!shape.slots.empty()) visit(clip(shape.slots, extent));
-      object += shape.bytes;
+      const Shape shape = shapes_(object);
+      Address end = object + shape.bytes;
+      if (!shape.slots.empty())
+        visit(object >= extent.begin && end <= extent.end ? shape.slots : clip(shape.slots, extent));
+      object = end;
     }
   }
 
+  /// Most cards hold one or two references that matter. This finds the words that look like one with a few vector
+  /// instructions, and then asks only of those whether they are slots. Returns false if it is not worth it.
+  template <class Visit>
+  bool scan_sparse(CardIndex card, Extent extent, Visit visit) {
+    if (!wanted_ || extent.bytes() < card_bytes) return false;
+    Address object = first_object(card);
+    if (object < parsable_bottom_ && humongous_ == nullptr) return false;
+    const CardWords words = words_in_range(extent.begin, *wanted_);
+    constexpr int most_words = 16;
+    if (std::popcount(words[0]) + std::popcount(words[1]) > most_words) return false;
+
+    Shape shape = shapes_(object);
+    for (auto* first = reinterpret_cast<Slot*>(extent.begin); std::uint64_t bits : words) {
+      for (; bits != 0; bits &= bits - 1) {
+        Slot* word = first + std::countr_zero(bits);
+        while (object + shape.bytes <= reinterpret_cast<Address>(word)) {
+          object += shape.bytes;
+          shape = shapes_(object);
+        }
+        if (static_cast<std::size_t>(word - shape.slots.data()) < shape.slots.size()) visit(Slots{word, 1});
+      }
+      first += 64;
+    }
+    return true;
+  }
+
   const HeapMemory& memory_;
+  ShapeReader shapes_;
   Address top_;
   Address parsable_bottom_;
   Address humongous_;
+  std::optional<ReferenceRange> wanted_;
 };
 
 }  // namespace g1

@@ -16,6 +16,7 @@ enum class Card : std::uint8_t {
   clean = 0,
   young = Tag::young,    // known to point into the young generation: refining it would gain nothing
   dirty = Tag::tracked,  // not yet refined
+  merged = 4,            // in a pause: it was clean, and came from a remembered set
 };
 
 /// The post-write barrier's filter: the mark that `slot` needs now that it holds `target`. The collector's own stores
@@ -49,14 +50,14 @@ class CardTable {
 
   [[nodiscard]] const VirtualMemory& memory() const { return memory_; }
 
-  [[nodiscard]] Card operator[](CardIndex card) const { return at(card).load(std::memory_order_relaxed); }
+  [[nodiscard]] Card operator[](CardIndex card) const { return atomic_load(cards_[raw(card)]); }
   [[nodiscard]] bool has_marks(RegionIndex region) const { return flags_[region].load(std::memory_order_relaxed); }
 
   /// Marks a card of `region` unless it is marked already, and says whether it did. Threads may race: whichever mark
   /// wins, all of the card is scanned before it is cleaned. Reading first keeps hot cache lines shared.
   bool mark(CardIndex card, RegionIndex region, Card value) {
     if ((*this)[card] != Card::clean) return false;
-    at(card).store(value, std::memory_order_relaxed);
+    atomic_store(cards_[raw(card)], value);
     if (!has_marks(region)) flags_[region].store(true, std::memory_order_relaxed);
     return true;
   }
@@ -80,7 +81,6 @@ class CardTable {
   void move_to(CardTable& other, RegionIndex region);
 
  private:
-  [[nodiscard]] std::atomic_ref<Card> at(CardIndex card) const { return std::atomic_ref{cards_[raw(card)]}; }
   [[nodiscard]] std::span<Card> cards_of(RegionIndex region) const {
     return {cards_ + (raw(region) * geometry_.cards_per_region()), geometry_.cards_per_region()};
   }

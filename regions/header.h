@@ -24,14 +24,14 @@ class Header {
   constexpr explicit Header(TypeId type) : bits_{(std::uint64_t{raw(type)} << type_shift) | ordinary_tag} {}
 
   static Header load(Address object, std::memory_order order = std::memory_order_relaxed) {
-    return Header{word_of(object).load(order)};
+    return Header{atomic_load(word_of(object), order)};
   }
   void store(Address object, std::memory_order order = std::memory_order_relaxed) const {
-    word_of(object).store(bits_, order);
+    atomic_store(word_of(object), bits_, order);
   }
   /// Stores this header if the object still has `expected`. Otherwise `expected` becomes what it has.
   bool replace(Address object, Header& expected) const {
-    return word_of(object).compare_exchange_strong(expected.bits_, bits_, std::memory_order_relaxed);
+    return std::atomic_ref{word_of(object)}.compare_exchange_strong(expected.bits_, bits_, std::memory_order_relaxed);
   }
 
   [[nodiscard]] constexpr TypeId type() const { return static_cast<TypeId>(bits_ >> type_shift); }
@@ -76,9 +76,7 @@ class Header {
 
   constexpr explicit Header(std::uint64_t bits) : bits_{bits} {}
 
-  static std::atomic_ref<std::uint64_t> word_of(Address object) {
-    return std::atomic_ref{*reinterpret_cast<std::uint64_t*>(object)};
-  }
+  static std::uint64_t& word_of(Address object) { return *reinterpret_cast<std::uint64_t*>(object); }
 
   std::uint64_t bits_;
 };

@@ -51,27 +51,62 @@ class ObjectModel {
             {slot_at(object, type.fixed_bytes), type.kind == TypeKind::reference_array ? length : 0}};
   }
 
-  /// Acquires the header, which publishes the zeroed elements of an array that was unfinished_array_type until now.
   [[nodiscard]] Shape shape_of(Address object) const {
-    return shape_of(object, Header::load(object, std::memory_order_acquire));
-  }
-
-  /// Calls `visit(object, shape)` for each object of a gapless run that starts in `extent`.
-  template <class Visit>
-  void for_each_object(Extent extent, Visit visit) const {
-    for (Address object = extent.begin; object < extent.end;) {
-      const Shape shape = shape_of(object);
-      visit(object, shape);
-      object += shape.bytes;
+    const Header header = Header::load(object);
+    const Shape shape = shape_of(object, header);
+    // An array that was unfinished_array_type until now publishes its zeroed elements through its header.
+    if (type_of(header).kind == TypeKind::reference_array) [[unlikely]] {
+      static_cast<void>(Header::load(object, std::memory_order_acquire));
     }
+    return shape;
   }
 
  private:
+  friend class ShapeReader;
+
   static Slot* slot_at(Address object, std::size_t offset) { return reinterpret_cast<Slot*>(object + offset); }
 
   const Type* types_;
   std::size_t round_;
 };
+
+/// Reads the shapes of consecutive objects. Each object's address depends on the size of the one before, which takes
+/// two dependent loads to look up. Guessing that the type is the same again lets the CPU run ahead.
+class ShapeReader {
+ public:
+  explicit ShapeReader(ObjectModel objects) : objects_{objects} {}
+
+  Shape operator()(Address object) {
+    const Header header = Header::load(object);
+    if (header.type() != last_instance_) {
+      const Type& type = objects_.type_of(header);
+      if (type.kind != TypeKind::instance) return objects_.shape_of(object);
+      last_instance_ = header.type();
+      bytes_ = objects_.aligned(type.fixed_bytes);
+      first_slot_ = type.first_reference_offset;
+      slots_ = type.reference_count;
+    }
+    return {bytes_, {ObjectModel::slot_at(object, first_slot_), slots_}};
+  }
+
+ private:
+  ObjectModel objects_;
+  TypeId last_instance_{};
+  std::size_t bytes_ = 0;
+  std::size_t first_slot_ = 0;
+  std::size_t slots_ = 0;
+};
+
+/// Calls `visit(object, shape)` for each object of a gapless run that starts in `extent`.
+template <class Visit>
+void for_each_object(ObjectModel objects, Extent extent, Visit visit) {
+  ShapeReader shapes{objects};
+  for (Address object = extent.begin; object < extent.end;) {
+    const Shape shape = shapes(object);
+    visit(object, shape);
+    object += shape.bytes;
+  }
+}
 
 /// Turns a gap into one dead object, so that its region can be walked.
 inline void fill(Extent gap) {

@@ -34,13 +34,19 @@ std::size_t RegionTable::longest_free_run() const {
   return longest;
 }
 
-void RegionTable::grow(std::size_t count) {
-  count = std::min(count, regions_.size() - committed_);
+void RegionTable::pre_touch(std::size_t index) const {
   for (const VirtualMemory* table : covered_) {
     const std::size_t share = table->size() / regions_.size();
-    table->commit(committed_ * share, count * share);
+    table->commit(index * share, share);
   }
-  for (std::size_t index = committed_; index < committed_ + count; ++index) free_[index / 64] |= 1ULL << (index % 64);
+}
+
+void RegionTable::grow(std::size_t count) {
+  count = std::min(count, regions_.size() - committed_);
+  for (std::size_t index = committed_; index < committed_ + count; ++index) {
+    pre_touch(index);
+    free_[index / 64] |= 1ULL << (index % 64);
+  }
   committed_ += count;
   counts_[raw(RegionKind::unused)] += count;
 }

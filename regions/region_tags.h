@@ -26,13 +26,12 @@ class Tag {
 /// A Tag for each region. The table is 2 KB, so asking it never touches the object and rarely misses the cache.
 class RegionTags {
  public:
-  [[nodiscard]] std::uint8_t operator[](RegionIndex region) const {
-    return tags_[region].load(std::memory_order_relaxed);
-  }
-  void set(RegionIndex region, std::uint8_t tag) { tags_[region].store(tag, std::memory_order_relaxed); }
+  [[nodiscard]] std::uint8_t operator[](RegionIndex region) const { return raw(atomic_load(tags_[region])); }
+  void set(RegionIndex region, std::uint8_t tag) { atomic_store(tags_[region], Byte{tag}); }
 
  private:
-  PerRegion<std::atomic<std::uint8_t>> tags_;
+  enum class Byte : std::uint8_t {};  // unlike a char, it aliases nothing
+  mutable PerRegion<Byte> tags_;
 };
 
 }  // namespace g1

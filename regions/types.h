@@ -18,11 +18,14 @@ inline constexpr std::size_t array_length_offset = header_bytes;
 
 /// All that the collector knows of a type. An instance's reference fields form one run.
 struct alignas(16) Type {
+  static constexpr unsigned lanes = 8;
+
   std::uint32_t fixed_bytes = 0;  // an instance's size before alignment, or the offset of an array's elements
   std::uint16_t first_reference_offset = 0;
   std::uint16_t reference_count = 0;
   TypeKind kind = TypeKind::instance;
   std::uint8_t element_shift = 0;
+  std::uint8_t lane = 0;  // set by TypeTable::add; evacuation keeps the objects of a lane together
   LoaderId loader = LoaderId::boot;
 
   static constexpr Type array(TypeKind kind, std::size_t element_bytes) {

@@ -21,7 +21,7 @@ std::size_t page_bytes() { return static_cast<std::size_t>(sysconf(_SC_PAGESIZE)
 
 }  // namespace
 
-// One spare page follows the memory, because fixed-width copies and vector loads read a little past their data.
+// A guard page follows the memory.
 VirtualMemory::VirtualMemory(std::size_t bytes, PageOptions pages, std::size_t alignment)
     : size_{bytes}, mapped_{align_up(bytes, page_bytes()) + page_bytes()}, pages_{pages} {
   const std::size_t padded = mapped_ + alignment;
@@ -34,7 +34,7 @@ VirtualMemory::VirtualMemory(std::size_t bytes, PageOptions pages, std::size_t a
   if (skipped > 0) munmap(reserved, skipped);
   munmap(data_ + mapped_, alignment - skipped);
 
-  if (mprotect(data_, mapped_, PROT_READ | PROT_WRITE) != 0) {
+  if (mprotect(data_, mapped_ - page_bytes(), PROT_READ | PROT_WRITE) != 0) {
     munmap(data_, mapped_);
     refuse(mapped_);
   }

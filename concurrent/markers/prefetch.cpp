@@ -44,23 +44,31 @@ class PrefetchMarker final : public Marker {
 
   template <class Tracer>
   void trace(Tracer tracer, Queues& own, std::size_t budget) const {
-    auto& [stack, fifo] = own;
+    // Local variables, so that the compiler can keep them in registers.
+    WorkStack<Reference> stack = std::move(own.stack);
+    auto fifo = own.fifo;
     for (; budget > 0; --budget) {
-      while (!fifo.full() && !stack.empty()) {
-        const Reference next = stack.pop();
+      Reference next{};
+      if (!stack.empty()) {
+        next = stack.pop();
         tracer.prefetch(next);
-        fifo.push(next);
+        if (!fifo.pass(next)) continue;
+      } else if (!fifo.empty()) {
+        next = fifo.pop();
+      } else {
+        break;
       }
-      if (fifo.empty()) return;
-      const Slots slots = tracer.mark(fifo.pop());
+      const Slots slots = tracer.mark(next);
       if (slots.empty()) continue;
       if (stack.size() + slots.size() > stack_limit_) [[unlikely]] {
         tracer.scan(slots, [&](Reference child) { tracer.overflow(child); });
         continue;
       }
       stack.reserve(slots.size());
-      tracer.scan(slots, [&](Reference child) { own.stack.push(child); });
+      tracer.scan(slots, [&](Reference child) { stack.push(child); });
     }
+    own.stack = std::move(stack);
+    own.fifo = fifo;
   }
 
   std::size_t stack_limit_;

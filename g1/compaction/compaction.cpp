@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "concurrent/parallel_for.h"
+#include "regions/instructions.h"
 
 namespace g1 {
 namespace {
@@ -20,11 +21,11 @@ void adjust(Slots slots, const Forwarding& forwarding) {
 /// Calls `visit(object, shape)` for each live object, which it may overwrite.
 template <class Visit>
 void for_each_live(const HeapMemory& memory, const Region& region, Visit visit) {
-  const ObjectModel objects = memory.objects;
+  ShapeReader shapes{memory.objects};
   Address top = region.used().end;
   for (Address object = memory.next_marked(region.used()); object < top;) {
     __builtin_prefetch(object + kb);
-    const Shape shape = objects.shape_of(object);
+    const Shape shape = shapes(object);
     visit(object, shape);
     object += shape.bytes;
     if (object < top && !memory.marks.test(memory.geometry.granule_of(object)))
@@ -71,10 +72,10 @@ Region* Compaction::run(unsigned workers, bool maximal, PhaseTimer& phases,
   // The chains are the long tasks, so they go first.
   for_each_index(gang_, workers, plan.chains.size() + plan.staying.size(), [&](unsigned, std::size_t index) {
     if (index >= plan.chains.size()) {
-      adjust_in_place(*plan.staying[index - plan.chains.size()]);
+      with_best_instructions([&] { adjust_in_place(*plan.staying[index - plan.chains.size()]); });
       return;
     }
-    for (const Region* region : plan.chains[index].regions) slide(*region);
+    for (const Region* region : plan.chains[index].regions) with_best_instructions([&] { slide(*region); });
   });
   Region* roomiest = set_new_kinds(plan);
   for (const HumongousMove& move : plan.humongous_moves) move_humongous(move);

@@ -21,9 +21,9 @@ bool record_in_steps(const RememberedSets& remsets, Slots slots, const std::func
 void rebuild_and_scrub(HeapMemory& memory, const RebuildTask& task, bool record,
                        const std::function<bool()>& keep_going) {
   Region& region = *task.region;
-  const ObjectModel objects = memory.objects;
+  ShapeReader shapes{memory.objects};
   if (region.is_humongous()) {
-    const Slots slots = clip(objects.shape_of(region.humongous_object).slots, {region.bottom, task.top});
+    const Slots slots = clip(shapes(region.humongous_object).slots, {region.bottom, task.top});
     record_in_steps(memory.remsets, slots, keep_going);
     return;
   }
@@ -39,7 +39,7 @@ void rebuild_and_scrub(HeapMemory& memory, const RebuildTask& task, bool record,
       object = live;
       continue;
     }
-    const Shape shape = objects.shape_of(object);
+    const Shape shape = shapes(object);
     if (record && !shape.slots.empty() && !record_in_steps(memory.remsets, shape.slots, keep_going)) return;
     object += shape.bytes;
     if (object >= next_poll) {

@@ -31,7 +31,7 @@ bool RootRegions::scan_some() {
 
   ReferenceBuffer found;
   const Extent step{rest.begin, rest.begin + std::min(step_bytes, rest.bytes())};
-  memory_.objects.for_each_object(step, [&](Address object, const Shape& shape) {
+  for_each_object(memory_.objects, step, [&](Address object, const Shape& shape) {
     for (Slot& slot : shape.slots) satb_.log(found, slot.load());
     rest.begin = object + shape.bytes;
   });

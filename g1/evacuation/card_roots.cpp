@@ -4,6 +4,19 @@
 #include "regions/card_scan.h"
 
 namespace g1 {
+namespace {
+
+// Young regions come from the top of the heap, so outside a mixed phase this range is narrow.
+std::optional<ReferenceRange> tagged_range(const RegionTable& regions) {
+  const auto tagged = [&](const Region& region) { return regions.tags()[region.index] != 0; };
+  const std::span committed = regions.committed();
+  const auto first = std::ranges::find_if(committed, tagged);
+  if (first == committed.end()) return std::nullopt;
+  const auto last = std::find_if(committed.rbegin(), committed.rend(), tagged);
+  return ReferenceRange{raw(regions.geometry().encode(first->bottom)), raw(regions.geometry().encode(last->end - 1))};
+}
+
+}  // namespace
 
 std::size_t merge_remembered_sets(const RegionTable& regions, std::span<const CardSet* const> sets, CardTable& cards,
                                   Gang& gang, unsigned workers) {
@@ -24,7 +37,7 @@ std::size_t merge_remembered_sets(const RegionTable& regions, std::span<const Ca
     for (const CardSet* set : sets) {
       for (std::size_t zone = index * zones_per_region; zone < (index + 1) * zones_per_region; ++zone) {
         set->for_each_in_zone(zone,
-                              [&](CardIndex card) { marked += cards.mark(card, source.index, Card::dirty) ? 1 : 0; });
+                              [&](CardIndex card) { marked += cards.mark(card, source.index, Card::merged) ? 1 : 0; });
       }
     }
     if (marked > 0) merged += marked;
@@ -33,7 +46,9 @@ std::size_t merge_remembered_sets(const RegionTable& regions, std::span<const Ca
 }
 
 CardRoots::CardRoots(const RegionTable& regions, CardTable& cards)
-    : cards_{cards}, chunks_per_region_{regions.geometry().region_bytes() / card_chunk_bytes} {
+    : cards_{cards},
+      wanted_{tagged_range(regions)},
+      chunks_per_region_{regions.geometry().region_bytes() / card_chunk_bytes} {
   for (std::uint32_t number = 0; number < regions.committed().size(); ++number) {
     const RegionIndex index{number};
     if (!cards.has_marks(index)) continue;

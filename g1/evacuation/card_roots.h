@@ -7,6 +7,7 @@
 
 #include "concurrent/gang.h"
 #include "regions/heap_memory.h"
+#include "regions/instructions.h"
 
 namespace g1 {
 
@@ -29,8 +30,12 @@ class CardRoots {
   /// Replaces `out` with the marked cards of the next chunk, if one is left.
   std::optional<Chunk> claim(std::vector<CardTable::Marked>& out);
 
+  /// A range that holds every reference that the pause cares about.
+  [[nodiscard]] std::optional<ReferenceRange> wanted() const { return wanted_; }
+
  private:
   CardTable& cards_;
+  std::optional<ReferenceRange> wanted_;
   std::vector<Chunk> regions_;
   std::size_t chunks_per_region_;
   alignas(cache_line_bytes) std::atomic<std::size_t> next_{0};

@@ -4,21 +4,23 @@
 
 namespace g1 {
 
-Address CopyBuffers::allocate_slowly(Destination destination, std::size_t bytes) {
-  AllocationBuffer& buffer = (*this)[destination];
-  std::size_t& filled = filled_[raw(destination)];
-  if (buffer.rest().bytes() < bytes) {
+CopyBuffers::CopyBuffers(HeapMemory& memory, CopySpace& space, std::array<BufferSizing, 2> sizing)
+    : memory_{memory}, space_{space}, sizing_{sizing} {
+  for (BufferSizing& each : sizing_) each.initial_bytes /= Type::lanes;
+}
+
+Address CopyBuffers::allocate(Destination destination, unsigned lane, std::size_t bytes) {
+  auto& [buffer, filled] = lanes_[raw(destination)][lane];
+  if (!buffer.fits(bytes)) {
     const std::size_t next_bytes = sizing_[raw(destination)].next_bytes(filled);
     const bool outside = BufferSizing::keep(buffer, bytes, next_bytes);
     const Extent fresh = space_.allocate(destination, bytes, outside ? bytes : next_bytes);
     filled += fresh.bytes();
     if (outside || fresh.empty()) return fresh.begin;
     discard(destination, buffer.rest());
-    buffer = {fresh.begin, fresh.end - std::min(fresh.bytes(), fixed_copy_bytes), fresh.end};
+    buffer = {fresh.begin, fresh.end, fresh.end};
   }
-  Address copy = std::exchange(buffer.top, buffer.top + bytes);
-  buffer.limit = std::max(buffer.limit, buffer.top);
-  return copy;
+  return std::exchange(buffer.top, buffer.top + bytes);
 }
 
 void CopyBuffers::discard(Destination destination, Extent gap) {
@@ -31,8 +33,10 @@ void CopyBuffers::discard(Destination destination, Extent gap) {
 
 void CopyBuffers::retire() {
   for (const Destination destination : {Destination::survivor, Destination::old}) {
-    const Extent rest = std::exchange((*this)[destination], {}).rest();
-    if (!rest.empty() && !space_.give_back(rest)) discard(destination, rest);
+    for (Lane& lane : lanes_[raw(destination)]) {
+      const Extent rest = std::exchange(lane.buffer, {}).rest();
+      if (!rest.empty() && !space_.give_back(rest)) discard(destination, rest);
+    }
   }
 }
 

@@ -8,19 +8,19 @@
 
 namespace g1 {
 
-/// One worker's promotion-local allocation buffers (PLABs), one for each destination.
+/// One worker's promotion-local allocation buffers (PLABs): one for each destination and each Type::lane.
+///
+/// Lanes keep like objects together. Objects with references are then not diluted by arrays of numbers, so the program
+/// dirties fewer cards and misses the cache less, and walks over the heap meet runs of one type.
 class CopyBuffers {
  public:
-  /// Small objects are copied at this width, so the fast path keeps it spare at the end of each buffer.
-  static constexpr std::size_t fixed_copy_bytes = 32;
+  /// `sizing` is for all the lanes of a destination together.
+  CopyBuffers(HeapMemory& memory, CopySpace& space, std::array<BufferSizing, 2> sizing);
 
-  CopyBuffers(HeapMemory& memory, CopySpace& space, std::array<BufferSizing, 2> sizing)
-      : memory_{memory}, space_{space}, sizing_{sizing} {}
+  AllocationBuffer& at(Destination destination, unsigned lane) { return lanes_[raw(destination)][lane].buffer; }
 
-  AllocationBuffer& operator[](Destination destination) { return buffers_[raw(destination)]; }
-
-  /// Room for exactly `bytes`, in a new buffer or outside any. Null if the destination is full.
-  Address allocate_slowly(Destination destination, std::size_t bytes);
+  /// Room for exactly `bytes`, in a buffer or outside any. Null if the destination is full.
+  Address allocate(Destination destination, unsigned lane, std::size_t bytes);
 
   /// Fills space that will not be used, such as that for an object which another worker has won.
   void discard(Destination destination, Extent gap);
@@ -29,11 +29,15 @@ class CopyBuffers {
   void retire();
 
  private:
+  struct Lane {
+    AllocationBuffer buffer;
+    std::size_t filled = 0;
+  };
+
+  std::array<std::array<Lane, Type::lanes>, 2> lanes_;
   HeapMemory& memory_;
   CopySpace& space_;
   std::array<BufferSizing, 2> sizing_;
-  std::array<AllocationBuffer, 2> buffers_;
-  std::array<std::size_t, 2> filled_{};
 };
 
 }  // namespace g1

@@ -87,21 +87,31 @@ class alignas(cache_line_bytes) Evacuator {
     Address object;
   };
 
+  using Stack = WorkStack<CopyTask>;
+  using Fifo = PrefetchQueue<Pending, 16>;
+
   template <Sharing Mode>
   bool scan_roots();
   bool scan_cards();
   template <Sharing Mode>
   void copy_some();
+
+  template <Sharing Mode>
+  bool try_copy(Stack& stack, Pending item, Header header);
+  template <Sharing Mode, Destination To>
+  bool try_copy(Stack& stack, Pending item, Header header, const Type& type, std::size_t bytes);
   template <Sharing Mode>
   Reference evacuate(Address object);
-  template <Sharing Mode>
-  Reference evacuate_slowly(Address object, Header header);
-  template <Sharing Mode>
-  Reference keep_in_place(Address object, Header header, Slots slots);
-  void finish_copy(Address object, Header header, const Shape& shape, Destination destination, Address copy);
+  template <Destination To>
+  void make_copy(Address copy, Address object, Header header, std::size_t bytes, bool has_references);
+  /// The address is null if there is no room anywhere.
+  std::pair<Address, Destination> allocate(Header header, std::size_t bytes);
+  [[nodiscard]] Reference new_place(Address object, Header claimed) const;
+
   void scan_object(Slots slots);
-  void scan_slots(Slots slots);
-  void note_outside_reference(Slot& slot, Reference target);
+  /// Pushes the slots that point into the collection set, and looks into the others if one has a `noteworthy` tag.
+  void scan_slots(Stack& stack, Slots slots, unsigned noteworthy);
+  void note_tracked_targets(Slots slots);
   void remember(const Slot& slot, Reference target);
   void spare_if_doomed(RegionIndex region);
 
@@ -111,8 +121,7 @@ class alignas(cache_line_bytes) Evacuator {
   BlockOffsets& block_offsets_;
   unsigned tenuring_threshold_;
   unsigned index_;
-  WorkStack<CopyTask>& stack_;
-  PrefetchQueue<Pending, 16> fifo_;
+  Fifo fifo_;
   CopyBuffers buffers_;
   AgeTable ages_{};
   WorkerStats stats_;

@@ -4,7 +4,7 @@ namespace g1 {
 
 void restore_failed_region(HeapMemory& memory, Region& region) {
   Address live_end = region.bottom;
-  memory.objects.for_each_object(region.used(), [&](Address object, const Shape& shape) {
+  for_each_object(memory.objects, region.used(), [&](Address object, const Shape& shape) {
     const Header header = Header::load(object);
     if (header.is_forwarded() || !header.is_self_forwarded()) return;
     memory.fill_old({live_end, object});

@@ -43,9 +43,11 @@ RC_GTEST_PROP(CardScanner, FindsExactlyTheLiveSlotsOnMarkedCards, ()) {
   table.take_marked({memory.geometry.base(), specimen.region.end}, cards);
   RC_ASSERT(cards.size() == marked.size());
   std::vector<Slot*> found;
-  CardScanner{memory, specimen.region, specimen.region.used().end}.scan(cards, [&](CardIndex, Slots slots) {
-    for (Slot& slot : slots) found.push_back(&slot);
-  });
+  CardScanner{memory, specimen.region, specimen.region.used().end}.scan(cards, cards.size(),
+                                                                        [&](CardTable::Marked, Slots slots) {
+                                                                          for (Slot& slot : slots)
+                                                                            found.push_back(&slot);
+                                                                        });
   std::erase_if(specimen.live_slots, [&](Slot* slot) { return !marked.contains(raw(memory.geometry.card_of(slot))); });
   RC_ASSERT(found == specimen.live_slots);
   for (const std::uint32_t card : marked) RC_ASSERT(table[CardIndex{card}] == Card::clean);
