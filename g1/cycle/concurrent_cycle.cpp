@@ -53,9 +53,8 @@ void ConcurrentCycle::finish_root_regions(Gang& gang, unsigned workers) {
   });
 }
 
-void ConcurrentCycle::forget_humongous(const Region& start) {
-  if (is_marking()) snapshot_.forget(start, memory_.marks);
-}
+// Whatever the stage: Concurrent Start reclaims arrays after it has taken the snapshot, but before marking begins.
+void ConcurrentCycle::forget_humongous(const Region& start) { snapshot_.forget(start, memory_.marks); }
 
 void ConcurrentCycle::finish_marking(const RootSet& roots, Gang& gang, unsigned workers) {
   for (ThreadState* thread : roots.threads()) satb_.flush(thread->satb_log);
