@@ -27,10 +27,10 @@ class Breakpoints {
     changed_.notify_all();
   }
 
-  /// A mutator calls it inside `blocking`.
+  /// A mutator calls it inside `blocking`. It also returns if the cycle is cancelled, as by a failed verification.
   void wait_until_held() {
     std::unique_lock lock{mutex_};
-    changed_.wait(lock, [&] { return held_; });
+    changed_.wait(lock, [&] { return held_ || !target_; });
   }
 
   /// For the cycle's thread, while it is not in the running set.
