@@ -28,8 +28,8 @@ const Names& removed_names() {
   return names;
 }
 
-/// The insertions, deletions, replacements and swaps of neighbours that turn `a` into `b`.
-std::size_t edit_distance(std::string_view a, std::string_view b) {
+/// The insertions, deletions, replacements and swaps of neighbours that turn `a` into `b`. Gives up at `limit`.
+std::size_t edit_distance(std::string_view a, std::string_view b, std::size_t limit) {
   const std::size_t width = b.size() + 1;
   std::vector<std::size_t> cells((a.size() + 1) * width);
   const auto at = [&](std::size_t i, std::size_t j) -> std::size_t& { return cells[i * width + j]; };
@@ -43,6 +43,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
       const bool swapped = i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1];
       if (swapped) at(i, j) = std::min(at(i, j), at(i - 2, j - 2) + 1);
     }
+    if (*std::min_element(&at(i, 0), &at(i, 0) + width) >= limit) return limit;
   }
   return cells.back();
 }
@@ -55,7 +56,7 @@ class ClosestName {
 
   void consider(std::string_view candidate) {
     if (candidate.size() + distance_ <= name_.size() || name_.size() + distance_ <= candidate.size()) return;
-    if (const std::size_t distance = edit_distance(name_, lower_case(candidate)); distance < distance_) {
+    if (const std::size_t distance = edit_distance(name_, lower_case(candidate), distance_); distance < distance_) {
       distance_ = distance;
       closest_ = candidate;
     }
