@@ -46,6 +46,8 @@ void add_json(CLI::App& command, std::optional<std::string>& path) {
 
 void add_bind(CLI::App& command, HeapRequest& heap) {
   add_name(command, "--bind", heap.bind, "How workers are bound to CPUs: compact, scatter or none");
+  add_name(command, "--bind-markers", heap.bind_markers, "The same for concurrent markers, if it is to differ");
+  add_name(command, "--bind-mutators", heap.bind_mutators, "The same for the workload's threads");
 }
 
 /// What the command does not know goes to `heap`, in order, for the option table to judge.
@@ -73,7 +75,7 @@ CLI::App& add_run(CLI::App& app, RunRequest& request) {
   add_count(command, "--size", request.size, "Elements that stay live, over all threads");
   add_count(command, "--ops", request.ops, "Steps, over all threads");
   add_count(command, "--threads", request.threads, "Mutator threads");
-  add_count(command, "--seed", request.seed, "Seed of the workload's random numbers, and of --stress");
+  add_count(command, "--seed", request.seed, "Seed of the workload's random numbers");
   add_count(command, "--gcs", request.gcs, "Explicit collections that each thread requests after its steps");
   add_name(command, "--marker", request.heap.marker, "The marking algorithm");
   add_name(command, "--policy", request.heap.policy, "What sizes the young generation and picks old regions");
@@ -81,6 +83,8 @@ CLI::App& add_run(CLI::App& app, RunRequest& request) {
   add_bind(command, request.heap);
   command.add_flag("--verify", request.heap.verify, "Verify the heap around every pause, and the marks after marking");
   command.add_flag("--stress", request.stress, "Add random pauses, delays, failed copies and tiny buffers");
+  add_count(command, "--stress-seed", request.stress_seed, "Seed of --stress, if it is to differ from --seed");
+  command.get_option("--stress-seed")->needs("--stress");
   add_json(command, request.json);
   return command;
 }

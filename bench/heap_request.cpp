@@ -19,6 +19,8 @@ Options resolve(const HeapRequest& request) {
   settings.policy = find_named(policy_catalog(), request.policy, "policy").name;
   settings.predictor = find_named(predictor_catalog(), request.predictor, "predictor").name;
   settings.bind = parse_bind_policy(request.bind);
+  if (!request.bind_markers.empty()) settings.bind_markers = parse_bind_policy(request.bind_markers);
+  settings.bind_mutators = parse_bind_policy(request.bind_mutators);
 
   const logging::Config logs = logging::parse_config(settings.logs);
   for (const std::string& selection : logs.idle_selections) tell("no log line matches -Xlog:" + selection);

@@ -14,6 +14,8 @@ struct HeapRequest {
   std::string policy = Settings{}.policy;
   std::string predictor = Settings{}.predictor;
   std::string bind{to_string(Settings{}.bind)};
+  std::string bind_markers;  // empty: as `bind`
+  std::string bind_mutators{to_string(Settings{}.bind_mutators)};
   bool verify = false;
 };
 

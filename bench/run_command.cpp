@@ -115,7 +115,7 @@ int run_command(const RunRequest& request) {
   run.workload = workload.name;
   run.parameters = parameters_of(request, workload.defaults);
   validate(workload, run.parameters);
-  Options options = options_of(request, run.parameters.seed);
+  Options options = options_of(request, request.stress_seed.value_or(run.parameters.seed));
   const Report report(request.json);
   if (report.json_is_standard_output()) {
     for (std::string& log : options.settings.logs) log = logging::avoid_standard_output(log);

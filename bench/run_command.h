@@ -13,6 +13,7 @@ struct RunRequest {
   std::optional<std::uint64_t> size, ops, threads, seed, gcs;  // the workload has a default for each
   HeapRequest heap;
   bool stress = false;
+  std::optional<std::uint64_t> stress_seed;
   std::optional<std::string> json;
 };
 

@@ -30,7 +30,7 @@ std::string run_table(const RunResult& run, const Summary& summary) {
   text += fmt::format("{:.2f} s wall, {:.2f} s CPU, {} MB allocated, {} of {} MB committed, {} marking cycles\n",
                       run.wall_ms / 1000, (run.user_ms + run.system_ms) / 1000, summary.ended.allocated_bytes / mb,
                       heap.committed_bytes() / mb, heap.max_bytes() / mb, summary.cycles.completed);
-  if (summary.started.placement.oversubscribed) text += "Oversubscribed: there were more workers than CPUs.\n";
+  if (summary.oversubscribed()) text += "Oversubscribed: there were more workers or mutators than CPUs.\n";
   return text + '\n' + pause_table(summary);
 }
 
@@ -58,6 +58,7 @@ nlohmann::json run_json(const RunResult& run, const Options& options) {
                       {"cpu_ms", rounded(run.user_ms + run.system_ms)},
                       {"system_ms", rounded(run.system_ms)},
                       {"peak_resident_bytes", run.peak_resident_bytes}};
+  if (settings.stress) json["stress_seed"] = settings.stress_seed;
   if (!run.error.empty()) json["error"] = run.error;
   return json;
 }

@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <string_view>
 
-#include "concurrent/placement.h"
+#include "g1/machine_use.h"
 
 namespace g1 {
 namespace {
@@ -20,17 +20,17 @@ struct GangRow {
 
 struct Plan {
   std::array<GangRow, 3> gangs;
+  CpuList mutators;
   bool oversubscribed;
 };
 
 Plan plan_for(const Topology& topology, const Settings& settings) {
-  const ThreadCounts counts{.pause = static_cast<unsigned>(settings.parallel_gc_threads),
-                            .marking = static_cast<unsigned>(settings.conc_gc_threads),
-                            .refinement = static_cast<unsigned>(settings.g1_conc_refinement_threads)};
-  const Placement placement = place(topology, settings.bind, counts);
+  const ThreadCounts counts = thread_counts(settings);
+  const Placement placement = placement_for(topology, settings);
   return {.gangs = {{{"pause", counts.pause, placement.pause},
                      {"marking", counts.marking, placement.marking},
                      {"refinement", counts.refinement, placement.refinement}}},
+          .mutators = placement.mutators,
           .oversubscribed = placement.oversubscribed};
 }
 
@@ -63,6 +63,8 @@ std::string topology_table(const Topology& topology, const Settings& settings) {
   for (const GangRow& gang : plan.gangs) {
     text += fmt::format("{:<10}  {:>7}  {}\n", gang.name, gang.workers, describe_cpus(gang));
   }
+  if (!plan.mutators.empty())
+    text += fmt::format("\nMutators take these CPUs in turn: {}\n", fmt::join(plan.mutators, " "));
   if (plan.oversubscribed) text += "\nOversubscribed: a gang has more workers than the process has CPUs.\n";
   return text;
 }
@@ -77,6 +79,7 @@ nlohmann::json topology_json(const Topology& topology, const Settings& settings)
   const Plan plan = plan_for(topology, settings);
   nlohmann::json placement{{"bind", to_string(settings.bind)}, {"oversubscribed", plan.oversubscribed}};
   for (const GangRow& gang : plan.gangs) placement[gang.name] = {{"workers", gang.workers}, {"cpus", gang.cpus}};
+  placement["mutators"] = {{"cpus", plan.mutators}};
   return {{"machine", machine}, {"placement", placement}};
 }
 

@@ -86,6 +86,7 @@ Placement place(const Topology& topology, BindPolicy policy, ThreadCounts counts
   return {.pause = take(near, 0, counts.pause),
           .marking = take(far, 0, counts.marking),
           .refinement = take(far, counts.marking, counts.refinement),
+          .mutators = {},
           .oversubscribed = std::max({counts.pause, counts.marking, counts.refinement}) > topology.allowed_cpus()};
 }
 

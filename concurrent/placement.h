@@ -30,6 +30,7 @@ struct Placement {
   CpuList pause;
   CpuList marking;
   CpuList refinement;
+  CpuList mutators;             // each takes the first of these that has the fewest
   bool oversubscribed = false;  // a gang has more workers than the process has CPUs
 };
 

@@ -1,27 +1,41 @@
 #include "g1/allocator.h"
 
+#include "concurrent/topology.h"
+
 namespace g1 {
 
 Allocator::Allocator(HeapMemory& memory, const Settings& settings)
     : memory_{memory},
       tlab_sizing_{.initial_bytes = settings.tlab_size != 0 ? settings.tlab_size : 8 * kb,
                    .max_bytes = memory.geometry.region_bytes() / 2,
-                   .resize = settings.resize_tlab} {}
+                   .resize = settings.resize_tlab},
+      eden_regions_(memory.regions.nodes()) {}
 
-Extent Allocator::in_eden(std::size_t minimum, std::size_t desired) {
-  for (Region* region = eden_region_.load(std::memory_order_acquire);;) {
+unsigned Allocator::own_node() const {
+  if (eden_regions_.size() == 1) return 0;
+  static const std::vector<unsigned> nodes = Topology::machine().node_ids();
+  const auto position = std::ranges::find(nodes, Topology::machine().current_node()) - nodes.begin();
+  return static_cast<unsigned>(static_cast<std::size_t>(position) % eden_regions_.size());
+}
+
+Extent Allocator::in_eden(std::size_t minimum, std::size_t desired, std::optional<unsigned> node) {
+  if (!node) node = own_node();
+  std::atomic<Region*>& current = eden_regions_[*node];
+  for (Region* region = current.load(std::memory_order_acquire);;) {
     if (const Extent extent = region != nullptr ? region->allocate(minimum, desired) : Extent{}; !extent.empty()) {
       allocated_bytes_.fetch_add(extent.bytes(), std::memory_order_relaxed);
       return extent;
     }
     const std::scoped_lock lock{mutex_};
-    if (eden_region_.load(std::memory_order_relaxed) == region) {
-      Region* fresh = eden_.size() < eden_limit_ ? memory_.regions.take(RegionKind::eden) : nullptr;
+    if (current.load(std::memory_order_relaxed) == region) {
+      // A node's first region is always allowed, or an eden of one region would serve one node for each pause.
+      const bool allowed = eden_.size() < eden_limit_ || region == nullptr;
+      Region* fresh = allowed ? memory_.regions.take(RegionKind::eden, node) : nullptr;
       if (fresh == nullptr) return {};
       eden_.push_back(fresh);
-      eden_region_.store(fresh, std::memory_order_release);
+      current.store(fresh, std::memory_order_release);
     }
-    region = eden_region_.load(std::memory_order_relaxed);
+    region = current.load(std::memory_order_relaxed);
   }
 }
 
@@ -90,7 +104,7 @@ Occupancy Allocator::occupancy() {
 }
 
 std::vector<Region*> Allocator::take_eden() {
-  eden_region_ = nullptr;
+  for (std::atomic<Region*>& current : eden_regions_) current = nullptr;
   return std::exchange(eden_, {});
 }
 

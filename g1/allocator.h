@@ -19,7 +19,8 @@ class Allocator {
   Allocator(HeapMemory& memory, const Settings& settings);
 
   /// From `minimum` to `desired` bytes of eden, not zeroed. Empty when eden is used up.
-  Extent in_eden(std::size_t minimum, std::size_t desired);
+  /// Under UseNUMA each node fills a region of its own, and `node` is the calling thread's unless it is given.
+  Extent in_eden(std::size_t minimum, std::size_t desired, std::optional<unsigned> node = std::nullopt);
   /// These two format the object before concurrent workers can see it. Null when there is no room.
   Address in_old(const Blueprint& blueprint, std::size_t zeroed_bytes);
   Address humongous(const Blueprint& blueprint, std::size_t zeroed_bytes);
@@ -44,9 +45,11 @@ class Allocator {
   std::size_t take_old_allocated_bytes() { return std::exchange(old_allocated_bytes_, 0); }
 
  private:
+  [[nodiscard]] unsigned own_node() const;
+
   HeapMemory& memory_;
   BufferSizing tlab_sizing_;
-  std::atomic<Region*> eden_region_{nullptr};
+  std::vector<std::atomic<Region*>> eden_regions_;  // by node
   std::atomic<std::size_t> allocated_bytes_{0};
 
   std::mutex mutex_;  // never held across a safepoint

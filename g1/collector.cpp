@@ -2,39 +2,17 @@
 
 #include <fmt/core.h>
 
-#include "concurrent/parallel_for.h"
-#include "concurrent/topology.h"
+#include "g1/machine_use.h"
 #include "regions/check.h"
 #include "regions/errors.h"
 
 namespace g1 {
 namespace {
 
-ThreadCounts thread_counts(const Settings& settings) {
-  return {static_cast<unsigned>(settings.parallel_gc_threads), static_cast<unsigned>(settings.conc_gc_threads),
-          static_cast<unsigned>(settings.g1_conc_refinement_threads)};
-}
-
-HeapLayout layout_of(const Settings& settings) {
-  return {settings.max_heap_size,
-          settings.g1_heap_region_size,
-          settings.object_alignment_in_bytes,
-          {.huge = settings.use_transparent_huge_pages, .pre_touch = settings.always_pre_touch},
-          settings.stress};
-}
-
 /// Refuses an unknown marker before the reporter opens, and so replaces, any log.
 Settings with_known_marker(Settings settings) {
   find_marker(settings.marker);
   return settings;
-}
-
-void pre_touch(const RegionTable& regions, std::size_t count, Gang& gang) {
-  // In runs, so that two workers seldom fault on one huge page.
-  constexpr std::size_t run = 16;
-  for_each_index(gang, gang.size(), ceil_div(count, run), [&](unsigned, std::size_t task) {
-    for (std::size_t index = task * run; index < std::min(count, (task + 1) * run); ++index) regions.pre_touch(index);
-  });
 }
 
 std::size_t humongous_waste_bytes(const RegionTable& regions) {
@@ -49,8 +27,9 @@ Collector::Collector(Settings chosen, std::vector<Sink*> sinks)
     : settings{with_known_marker(std::move(chosen))},
       policy{make_policy(settings)},
       stress{settings.stress ? std::make_unique<Stress>(settings.stress_seed) : nullptr},
-      placement{place(Topology::machine(), settings.bind, thread_counts(settings))},
-      memory{layout_of(settings)},
+      placement{placement_for(Topology::machine(), settings)},
+      seats{Topology::machine(), placement.mutators},
+      memory{layout_for(Topology::machine(), settings)},
       allocator{memory, settings},
       pause_gang{Topology::machine(), thread_counts(settings).pause, placement.pause},
       marking_gang{Topology::machine(), thread_counts(settings).marking, placement.marking},
@@ -65,18 +44,18 @@ Collector::Collector(Settings chosen, std::vector<Sink*> sinks)
                  }},
       cycle{memory, safepoint, marking_gang, reporter, settings},
       pauses{{settings, memory, roots, allocator, refinement, cycle, *policy, pause_gang, world, stress.get()}} {
-  const std::size_t initial_regions = settings.initial_heap_size / settings.g1_heap_region_size;
-  if (settings.always_pre_touch) pre_touch(memory.regions, initial_regions, pause_gang);
-  memory.regions.grow(initial_regions);
+  commit_initial_heap(Topology::machine(), settings, memory.regions, pause_gang);
   allocator.set_eden_limit(policy->size_young(allocator.occupancy(), {}, reporter.ms()).eden_regions);
   refinement.restart({}, policy->pending_card_limit());
-  reporter.publish(HeapStarted{.wall_time = reporter.wall_start(),
-                               .time_ms = reporter.ms(),
-                               .total_cpus = Topology::machine().total_cpus(),
-                               .available_cpus = available_cpus(),
-                               .machine_memory_bytes = available_memory_bytes(),
-                               .placement = placement,
-                               .occupancy = allocator.occupancy()});
+  reporter.publish(
+      HeapStarted{.wall_time = reporter.wall_start(),
+                  .time_ms = reporter.ms(),
+                  .total_cpus = Topology::machine().total_cpus(),
+                  .available_cpus = available_cpus(),
+                  .largest_gang = std::max({pause_gang.size(), marking_gang.size(), refinement_gang.size()}),
+                  .machine_memory_bytes = available_memory_bytes(),
+                  .placement = placement,
+                  .occupancy = allocator.occupancy()});
 }
 
 Collector::~Collector() { stop(); }
@@ -94,6 +73,7 @@ void Collector::stop() {
                              .remset_peak_bytes = memory.remsets.budget().peak(),
                              .humongous_waste_bytes = humongous_waste_bytes(memory.regions),
                              .longest_free_run = memory.regions.longest_free_run(),
+                             .peak_mutators = roots.peak_threads(),
                              .pause_affinity = pause_gang.observed_affinity()});
 }
 

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <optional>
 
+#include "concurrent/mutator_seats.h"
 #include "g1/pauses.h"
 
 namespace g1 {
@@ -44,6 +45,7 @@ class Collector {
   const std::unique_ptr<Policy> policy;
   const std::unique_ptr<Stress> stress;  // null unless --stress
   const Placement placement;
+  MutatorSeats seats;
   HeapMemory memory;
   Safepoint safepoint;
   RootSet roots;

@@ -15,6 +15,7 @@ Mutator::Mutator(Heap& heap)
       padding_{collector_.memory.geometry.alignment() - 8},
       barrier_{collector_.memory.geometry, collector_.memory.regions.tags(),         thread_, collector_.cycle.satb(),
                collector_.refinement,      collector_.settings.g1_update_buffer_size},
+      seat_{collector_.seats},
       participant_{collector_.safepoint, Safepoint::Role::mutator} {
   collector_.roots.add(thread_);
   refresh_barrier();

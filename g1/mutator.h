@@ -3,6 +3,7 @@
 #include <atomic>
 #include <concepts>
 
+#include "concurrent/mutator_seats.h"
 #include "concurrent/safepoint.h"
 #include "g1/barrier.h"
 #include "g1/blueprint.h"
@@ -167,6 +168,7 @@ class Mutator {
   ThreadState thread_;
   std::size_t padding_;
   Barrier barrier_;
+  MutatorSeats::Seat seat_;
   Safepoint::Participant participant_;
 };
 

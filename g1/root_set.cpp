@@ -6,6 +6,7 @@ void RootSet::add(ThreadState& thread) {
   const std::scoped_lock lock{mutex_};
   thread.position = threads_.size();
   threads_.push_back(&thread);
+  peak_threads_ = std::max(peak_threads_, threads_.size());
 }
 
 void RootSet::remove(ThreadState& thread) {

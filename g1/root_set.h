@@ -33,6 +33,8 @@ class RootSet {
   /// For pauses.
   [[nodiscard]] const std::vector<ThreadState*>& threads() const { return threads_; }
 
+  [[nodiscard]] std::size_t peak_threads() const { return peak_threads_; }
+
   /// Any thread may call these at any time.
   GlobalCell add_global();
   void remove_global(GlobalCell cell);
@@ -52,6 +54,7 @@ class RootSet {
 
   std::mutex mutex_;
   std::vector<ThreadState*> threads_;
+  std::size_t peak_threads_ = 0;
   std::list<std::atomic<Address>> globals_;
 };
 

@@ -12,10 +12,10 @@ std::vector<std::string> stress_flags(std::uint64_t seed) {
   };
   return {flag("G1SATBBufferSize", 1, 6),
           flag("G1UpdateBufferSize", 1, 6),
-          flag("MarkStackSize", 4, 8),
+          flag("MarkStackSize", kb, 3),
           flag("TLABSize", 2 * kb, 2),
-          flag("YoungPLABSize", 256, 2),
-          flag("OldPLABSize", 256, 2),
+          flag("YoungPLABSize", 260, 3),
+          flag("OldPLABSize", 260, 3),
           "-XX:-ResizePLAB",
           "-XX:G1RSetUpdatingPauseTimePercent=0"};
 }

@@ -20,6 +20,7 @@ struct alignas(cache_line_bytes) Region {
   RegionIndex index{};
   std::atomic<RegionKind> kind{RegionKind::unused};
   bool untouched = true;  // never used, so still all zeros
+  unsigned node = 0;      // under UseNUMA: where its memory lies, as a position among the nodes
   Address bottom = nullptr;
   Address end = nullptr;
   std::atomic<Address> top{nullptr};

@@ -10,10 +10,14 @@ namespace g1 {
 RegionTable::RegionTable(const HeapLayout& layout)
     : memory_{layout.max_bytes, layout.pages, Geometry::base_alignment(layout.object_alignment)},
       geometry_{memory_.data(), layout.object_alignment, layout.region_bytes},
-      regions_(layout.max_bytes / layout.region_bytes) {
+      regions_(layout.max_bytes / layout.region_bytes),
+      of_node_(layout.nodes) {
   require(!regions_.empty() && regions_.size() <= region_limit, "a heap has 1 to 2048 regions");
   require(layout.max_bytes <= Geometry::base_alignment(layout.object_alignment), "references reach the whole heap");
   for (std::uint32_t index = 0; Region & region : regions_) {
+    // Regions that share a huge page share a node.
+    region.node = index / (layout.pages.huge && layout.region_bytes < 2 * mb ? 2 : 1) % layout.nodes;
+    of_node_[region.node][index / 64] |= 1ULL << (index % 64);
     region.index = RegionIndex{index++};
     region.bottom = geometry_.region_start(region.index);
     region.end = region.bottom + layout.region_bytes;
@@ -51,19 +55,22 @@ void RegionTable::grow(std::size_t count) {
   counts_[raw(RegionKind::unused)] += count;
 }
 
-Region* RegionTable::find_free(bool highest) {
+Region* RegionTable::find_free(bool highest, const RegionBits& among) {
   for (std::size_t step = 0; step < free_.size(); ++step) {
     const std::size_t word = highest ? free_.size() - 1 - step : step;
-    if (free_[word] == 0) continue;
-    const int bit = highest ? 63 - std::countl_zero(free_[word]) : std::countr_zero(free_[word]);
+    const std::uint64_t bits = free_[word] & among[word];
+    if (bits == 0) continue;
+    const int bit = highest ? 63 - std::countl_zero(bits) : std::countr_zero(bits);
     return &regions_[(word * 64) + bit];
   }
   return nullptr;
 }
 
-Region* RegionTable::take(RegionKind kind) {
+Region* RegionTable::take(RegionKind kind, std::optional<unsigned> node) {
   if (count(RegionKind::unused) == 0) grow(1);
-  Region* region = find_free(/*highest=*/kind != RegionKind::old);
+  const bool highest = kind != RegionKind::old;
+  Region* region = node ? find_free(highest, of_node_[*node]) : nullptr;
+  if (region == nullptr) region = find_free(highest, free_);
   if (region != nullptr) set_kind(*region, kind);
   return region;
 }

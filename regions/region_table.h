@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -18,6 +19,7 @@ struct HeapLayout {
   std::size_t object_alignment = 8;
   PageOptions pages;
   bool poison_free_regions = false;
+  unsigned nodes = 1;
 };
 
 /// The reserved heap, its regions, and which of them are committed and free. The committed regions are the lowest.
@@ -37,6 +39,7 @@ class RegionTable {
   [[nodiscard]] std::span<const Region> committed() const { return {regions_.data(), committed_}; }
 
   [[nodiscard]] std::size_t max_count() const { return regions_.size(); }
+  [[nodiscard]] std::size_t nodes() const { return of_node_.size(); }
   /// For `unused`, counts the committed ones.
   [[nodiscard]] std::size_t count(RegionKind kind) const { return counts_[raw(kind)]; }
   [[nodiscard]] std::size_t longest_free_run() const;
@@ -51,7 +54,8 @@ class RegionTable {
 
   /// An empty eden, survivor or old region, growing the heap if none is free. Null when the heap is exhausted.
   /// Young regions come from the top of the heap and old ones from the bottom, which keeps free runs long.
-  Region* take(RegionKind kind);
+  /// If a `node` is named, one of its regions is preferred.
+  Region* take(RegionKind kind, std::optional<unsigned> node = std::nullopt);
 
   /// The lowest run of regions that holds a humongous object of this size, set up for it. Empty if there is none.
   std::span<Region> take_humongous(std::size_t object_bytes);
@@ -66,7 +70,9 @@ class RegionTable {
   void set_kind(Region& region, RegionKind kind);
 
  private:
-  [[nodiscard]] Region* find_free(bool highest);
+  using RegionBits = std::array<std::uint64_t, region_limit / 64>;
+
+  [[nodiscard]] Region* find_free(bool highest, const RegionBits& among);
 
   VirtualMemory memory_;
   Geometry geometry_;
@@ -74,7 +80,8 @@ class RegionTable {
   RegionTags tags_;
   std::size_t committed_ = 0;
   std::array<std::size_t, region_kind_count> counts_{};
-  std::array<std::uint64_t, region_limit / 64> free_{};  // a bit for each committed, unused region
+  RegionBits free_{};  // committed and unused
+  std::vector<RegionBits> of_node_;
   std::vector<const VirtualMemory*> covered_{&memory_};
 };
 

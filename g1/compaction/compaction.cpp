@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "concurrent/parallel_for.h"
+#include "g1/marker_limits.h"
 #include "regions/instructions.h"
 
 namespace g1 {
@@ -53,7 +54,7 @@ Region* Compaction::run(unsigned workers, bool maximal, PhaseTimer& phases,
   }
   BufferQueue grey;
   grey.push(roots_.references(memory_.geometry));
-  const MarkerLimits limits{workers, ceil_div<std::size_t>(settings_.mark_stack_size, workers)};
+  const MarkerLimits limits = marker_limits(settings_, settings_.mark_stack_size, workers);
   Marking marking{memory_, *snapshot, grey, MarkRule::extents, find_marker(settings_.marker), limits};
   marking.finish(gang_, workers);
   phases.end(Phase::mark_live_objects);

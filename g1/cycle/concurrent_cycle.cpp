@@ -1,6 +1,7 @@
 #include "g1/cycle/concurrent_cycle.h"
 
 #include "concurrent/jitter.h"
+#include "g1/marker_limits.h"
 #include "regions/check.h"
 
 namespace g1 {
@@ -137,8 +138,7 @@ void ConcurrentCycle::run(const RunPause& run_pause, bool undo) {
 }
 
 void ConcurrentCycle::mark(const RunPause& run_pause) {
-  const auto workers = static_cast<unsigned>(std::max(settings_.parallel_gc_threads, settings_.conc_gc_threads));
-  const MarkerLimits limits{workers, ceil_div<std::size_t>(mark_stack_entries_, gang_.size())};
+  const MarkerLimits limits = marker_limits(settings_, mark_stack_entries_, gang_.size());
   Marking& marking = marking_.emplace(memory_, snapshot_, satb_.completed(), MarkRule::starts, marker_, limits);
   breakpoints_.pass(Breakpoint::before_marking);
   timed(CyclePhase::mark_from_roots, [&] { marking.run_concurrently(gang_, gang_.size(), safepoint_, aborted_); });

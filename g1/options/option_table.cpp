@@ -67,7 +67,7 @@ constexpr OptionSpec table[] = {
     {heap, "UseTransparentHugePages", &V::use_transparent_huge_pages, on_off, 0,
      "Ask the kernel for transparent huge pages."},
     {heap, "UseNUMA", &V::use_numa, on_off, 0,
-     "Keep memory on the node of the thread that uses it. Turns itself off on one node."},
+     "Give each thread eden regions from its own node. Turns itself off on one node."},
     {heap, "UseNUMAInterleaving", &V::use_numa_interleaving, on_off, 0,
      "Spread memory over the nodes. Turns itself off on one node, and under UseNUMA."},
 
@@ -103,9 +103,9 @@ constexpr OptionSpec table[] = {
     {buffers, "TLABSize", &V::tlab_size, bytes(0, max_region_bytes / 2), 0,
      "The first size of those buffers, from 2k to half a region. 0 is automatic."},
     {buffers, "YoungPLABSize", &V::young_plab_size, plab_words, 4096,
-     "The first size of a worker's survivor buffer, in 8-byte words, up to half a region."},
+     "The first size of a worker's survivor buffers together, in 8-byte words, up to half a region."},
     {buffers, "OldPLABSize", &V::old_plab_size, plab_words, 1024,
-     "The same for its promotion buffer."},
+     "The same for its promotion buffers."},
     {buffers, "ResizePLAB", &V::resize_plab, on_off, 1,
      "Fit the workers' buffers to what pauses copy."},
 
@@ -120,10 +120,10 @@ constexpr OptionSpec table[] = {
     {marking, "G1SATBBufferEnqueueingThresholdPercent", &V::g1_satb_buffer_enqueueing_threshold_percent, percent, 60,
      "A full SATB buffer is handed over only if it is still this full after filtering."},
     {marking, "MarkStackSize", &V::mark_stack_size, stack_entries, 4 * mb,
-     "The first capacity of the shared mark stack, rounded up to a power of two of at least 1024 entries.",
+     "Entries in all mark stacks, rounded up to a power of two from 1024. It doubles after an overflow.",
      "4194304, or 131072 a marking thread"},
     {marking, "MarkStackSizeMax", &V::mark_stack_size_max, stack_entries, 512 * mb,
-     "The capacity at which it overflows, rounded up to a multiple of 1024 entries."},
+     "The limit on that doubling, rounded up to a multiple of 1024 entries."},
 
     {mixed, "G1MixedGCLiveThresholdPercent", &V::g1_mixed_gc_live_threshold_percent, percent, 85,
      "An old region is a candidate if less than this share of it is live."},
@@ -141,7 +141,7 @@ constexpr OptionSpec table[] = {
     {mixed, "G1RSetUpdatingPauseTimePercent", &V::g1_rset_updating_pause_time_percent, percent, 10,
      "The share of the pause goal that unrefined cards may cost."},
     {mixed, "G1UpdateBufferSize", &V::g1_update_buffer_size, buffer_entries, 256,
-     "The dirty cards in one batch of refinement."},
+     "The cards that a thread marks before it reports them to refinement."},
 
     {full, "ExplicitGCInvokesConcurrent", &V::explicit_gc_invokes_concurrent, on_off, 0,
      "An explicit collection runs a marking cycle in place of a Full GC."},

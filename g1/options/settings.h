@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -93,6 +94,8 @@ struct Settings {
 
   // What HotSpot has no flag for.
   BindPolicy bind = BindPolicy::compact;
+  std::optional<BindPolicy> bind_markers;  // as `bind` unless it is given
+  BindPolicy bind_mutators = BindPolicy::none;
   bool stress = false;
   std::uint64_t stress_seed = 1;
   std::string marker = "prefetch";

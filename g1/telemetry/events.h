@@ -17,13 +17,13 @@
 namespace g1 {
 
 enum class Cause : std::uint8_t {
-  evacuation,    // eden is full
-  humongous,     // a humongous allocation
-  compaction,    // a Full GC, because a young pause did not make room
-  last_resort,   // a maximal Full GC, because an ordinary one did not
-  explicit_gc,   // the program asked for a collection
+  evacuation,     // eden is full
+  humongous,      // a humongous allocation
+  compaction,     // a Full GC, because a young pause did not make room
+  last_resort,    // a maximal Full GC, because an ordinary one did not
+  explicit_gc,    // the program asked for a collection
   young_request,  // the program asked for a young pause
-  cycle,         // Remark and Cleanup
+  cycle,          // Remark and Cleanup
 };
 
 enum class Phase : std::uint8_t {
@@ -126,6 +126,7 @@ struct HeapStarted {
   double time_ms = 0;
   unsigned total_cpus = 0;
   unsigned available_cpus = 0;
+  unsigned largest_gang = 0;
   std::size_t machine_memory_bytes = 0;
   Placement placement;
   Occupancy occupancy;
@@ -139,6 +140,7 @@ struct HeapEnded {
   std::size_t remset_peak_bytes = 0;
   std::size_t humongous_waste_bytes = 0;  // the unused tails of humongous objects' regions
   std::size_t longest_free_run = 0;       // in regions
+  std::size_t peak_mutators = 0;
   std::vector<std::vector<unsigned>> pause_affinity;  // for each worker, as the operating system reported it
 };
 

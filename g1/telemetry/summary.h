@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <map>
 #include <vector>
@@ -50,6 +51,12 @@ struct Summary {
   HardStates hard_states;
 
   void add(const Event& event);
+
+  /// A gang, or the mutators, had more threads than the affinity mask and the CPU quota allow to run.
+  [[nodiscard]] bool oversubscribed() const {
+    return started.placement.oversubscribed ||
+           std::max<std::size_t>(started.largest_gang, ended.peak_mutators) > started.available_cpus;
+  }
 
   /// Of all kinds together.
   [[nodiscard]] PauseStatistics pauses() const;

@@ -60,7 +60,9 @@ json placement_json(const Summary& summary) {
           {"marking", placement.marking},
           {"refinement", placement.refinement},
           {"pause_affinity", summary.ended.pause_affinity},
-          {"oversubscribed", placement.oversubscribed}};
+          {"mutators", placement.mutators},
+          {"peak_mutators", summary.ended.peak_mutators},
+          {"oversubscribed", summary.oversubscribed()}};
 }
 
 }  // namespace
