@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "g1/collector.h"
@@ -64,6 +65,22 @@ class TestHeap {
                            : testing::AssertionFailure() << "it has " << count << " nodes";
   }
 
+  /// An old list whose regions are mostly garbage, so that a cycle makes candidates of them.
+  Ref<Node> sparse_list() { return list(sparse_length, Generation::old, 1000); }
+  static constexpr std::uint64_t sparse_length = 6000;
+
+  /// A humongous array that takes one region.
+  template <class Element = std::uint8_t>
+  Ref<Array<Element>> humongous() {
+    return m.make_array<Element>(600 * kb / sizeof(Element));
+  }
+
+  /// Runs `body` on another thread, while this one is blocked.
+  template <class Body>
+  void on_another_thread(Body body) {
+    m.blocking([&] { std::thread{body}.join(); });
+  }
+
   [[nodiscard]] Region& region_of(Ref<Object> object) {
     return gc.memory.regions[gc.memory.geometry.region_of(object.get())];
   }
@@ -85,6 +102,16 @@ class TestHeap {
   void finish_cycle() {
     gc.cycle.breakpoints().run_to(std::nullopt);
     m.blocking([&, begun = gc.cycle.begun()] { gc.cycle.wait_until_ended(begun); });
+  }
+
+  /// Runs `action` while all but `left` of the free regions are taken, and no old region is being filled.
+  template <class Action>
+  void with_free_regions(std::size_t left, Action action) {
+    std::vector<Region*> taken;
+    while (regions(RegionKind::unused) > left) taken.push_back(gc.memory.regions.take(RegionKind::old));
+    gc.allocator.old_region() = nullptr;
+    action();
+    for (Region* region : taken) gc.memory.release(*region);
   }
 
   /// Runs Prepare Mixed and all the mixed pauses after it.
