@@ -1,10 +1,8 @@
 #include "bench/run_command.h"
 
 #include <fmt/core.h>
-#include <sys/resource.h>
 
 #include <algorithm>
-#include <chrono>
 #include <nlohmann/json.hpp>
 
 #include "bench/console.h"
@@ -18,7 +16,6 @@
 #include "g1/telemetry/log/config.h"
 #include "g1/telemetry/result.h"
 #include "regions/errors.h"
-#include "regions/units.h"
 
 namespace g1 {
 namespace {
@@ -68,16 +65,11 @@ void note_failure(RunResult& run, Step step) {
 }
 
 void note_resources(RunResult& run, Instant start) {
-  using Milliseconds = std::chrono::duration<double, std::milli>;
-  const auto in_ms = [](timeval time) {
-    return Milliseconds(std::chrono::seconds(time.tv_sec) + std::chrono::microseconds(time.tv_usec)).count();
-  };
-  rusage usage{};
-  ::getrusage(RUSAGE_SELF, &usage);
+  const ProcessUsage usage = process_usage();
   run.wall_ms = ms_between(start, now());
-  run.user_ms = in_ms(usage.ru_utime);
-  run.system_ms = in_ms(usage.ru_stime);
-  run.peak_resident_bytes = static_cast<std::size_t>(usage.ru_maxrss) * kb;
+  run.user_ms = usage.user_ms;
+  run.system_ms = usage.system_ms;
+  run.peak_resident_bytes = usage.peak_resident_bytes;
 }
 
 /// Fills in `run`. Returns why the log is incomplete, if it is: that must not cost the result too.

@@ -11,6 +11,12 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-con
 # Clang 19 blames the caller of std::stable_sort for a deprecated call inside libstdc++ 12. GCC keeps the warning.
 add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 add_compile_definitions(G1LAB_VERSION="${PROJECT_VERSION}")
+# Lint and the sanitizer presets compile each library as one file, which is several times faster. So the names in
+# anonymous namespaces must differ within a library, and they seem to be shadowed by other files' local variables.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+if(CMAKE_UNITY_BUILD)
+  add_compile_options(-Wno-shadow $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+endif()
 if(G1LAB_WERROR)
   add_compile_options(-Werror)
 endif()

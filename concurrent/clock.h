@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstddef>
 
 namespace g1 {
 
@@ -11,6 +12,14 @@ inline Instant now() { return std::chrono::steady_clock::now(); }
 inline double ms_between(Instant start, Instant end) {
   return std::chrono::duration<double, std::milli>{end - start}.count();
 }
+
+struct ProcessUsage {
+  double user_ms = 0;
+  double system_ms = 0;
+  std::size_t peak_resident_bytes = 0;
+};
+
+ProcessUsage process_usage();
 
 class Stopwatch {
  public:

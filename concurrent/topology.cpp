@@ -16,10 +16,10 @@
 namespace g1 {
 namespace {
 
-using Bitmap = std::unique_ptr<hwloc_bitmap_s, decltype(&hwloc_bitmap_free)>;
+using HwlocSet = std::unique_ptr<hwloc_bitmap_s, decltype(&hwloc_bitmap_free)>;
 
-Bitmap make_bitmap(std::span<const unsigned> members = {}) {
-  Bitmap bitmap{hwloc_bitmap_alloc(), &hwloc_bitmap_free};
+HwlocSet make_bitmap(std::span<const unsigned> members = {}) {
+  HwlocSet bitmap{hwloc_bitmap_alloc(), &hwloc_bitmap_free};
   if (!bitmap) throw std::bad_alloc();
   for (const unsigned member : members) hwloc_bitmap_set(bitmap.get(), member);
   return bitmap;
@@ -60,7 +60,7 @@ Cpu describe(hwloc_topology_t handle, hwloc_obj_t unit) {
 }
 
 std::vector<unsigned> distinct(const std::vector<Cpu>& cpus, unsigned Cpu::* part) {
-  const Bitmap values = make_bitmap();
+  const HwlocSet values = make_bitmap();
   for (const Cpu& cpu : cpus) hwloc_bitmap_set(values.get(), cpu.*part);
   return members_of(values.get());
 }
@@ -79,7 +79,7 @@ const Topology& Topology::machine() {
   static const Topology topology = [] {
     const Handle handle = make_handle();
     load(handle.get());
-    const Bitmap allowed = make_bitmap();
+    const HwlocSet allowed = make_bitmap();
     throw_on_failure(hwloc_get_cpubind(handle.get(), allowed.get(), HWLOC_CPUBIND_PROCESS),
                      "hwloc cannot read the process's affinity");
     return Topology{handle, members_of(allowed.get())};
@@ -102,7 +102,7 @@ Topology Topology::synthetic(const std::string& description, std::span<const uns
 }
 
 Topology::Topology(Handle handle, std::span<const unsigned> allowed) : handle_(std::move(handle)) {
-  const Bitmap mask = make_bitmap(allowed);
+  const HwlocSet mask = make_bitmap(allowed);
   hwloc_obj_t unit = nullptr;
   while ((unit = hwloc_get_next_obj_inside_cpuset_by_type(handle_.get(), mask.get(), HWLOC_OBJ_PU, unit)) != nullptr) {
     cpus_.push_back(describe(handle_.get(), unit));
@@ -129,14 +129,14 @@ bool Topology::bind_thread(std::span<const unsigned> ids) const {
 }
 
 std::vector<unsigned> Topology::thread_affinity() const {
-  const Bitmap mask = make_bitmap();
+  const HwlocSet mask = make_bitmap();
   throw_on_failure(hwloc_get_cpubind(handle_.get(), mask.get(), HWLOC_CPUBIND_THREAD),
                    "hwloc cannot read the thread's affinity");
   return members_of(mask.get());
 }
 
 unsigned Topology::current_node() const {
-  const Bitmap location = make_bitmap();
+  const HwlocSet location = make_bitmap();
   throw_on_failure(hwloc_get_last_cpu_location(handle_.get(), location.get(), HWLOC_CPUBIND_THREAD),
                    "hwloc cannot tell which CPU the thread is on");
   const auto here = std::ranges::find(cpus_, static_cast<unsigned>(hwloc_bitmap_first(location.get())), &Cpu::id);

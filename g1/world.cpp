@@ -1,19 +1,8 @@
 #include "g1/world.h"
 
-#include <sys/resource.h>
-
 #include <utility>
 
 namespace g1 {
-
-World::CpuTime World::cpu_time() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  const auto ms = [](timeval time) {
-    return (1e3 * static_cast<double>(time.tv_sec)) + (1e-3 * static_cast<double>(time.tv_usec));
-  };
-  return {ms(usage.ru_utime), ms(usage.ru_stime)};
-}
 
 bool World::try_stopped(Safepoint::Participant& self, const std::function<void()>& body) {
   const std::optional<Safepoint::Stop> stop = self.try_stop_world();
@@ -41,7 +30,7 @@ PauseEvent& World::begin_pause() {
   pause.sample.start_ms = reporter_.ms(start);
   pause.safepoint_ms = first ? ms_between(stop_.requested, start) : 0;
   phases_.emplace(pause.phases, reporter_.ms());
-  cpu_at_start_ = cpu_time();
+  cpu_at_start_ = process_usage();
   return pause;
 }
 
@@ -59,7 +48,7 @@ void World::update_length() {
 }
 
 void World::end_pause() {
-  const CpuTime cpu = cpu_time();
+  const ProcessUsage cpu = process_usage();
   pauses_.back().user_ms = cpu.user_ms - cpu_at_start_.user_ms;
   pauses_.back().system_ms = cpu.system_ms - cpu_at_start_.system_ms;
   update_length();

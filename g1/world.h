@@ -43,16 +43,10 @@ class World {
   void after_resuming(std::function<void()> action) { after_resuming_.push_back(std::move(action)); }
 
  private:
-  struct CpuTime {
-    double user_ms = 0;
-    double system_ms = 0;
-  };
-  static CpuTime cpu_time();
-
   Reporter& reporter_;
   std::function<void()> on_failure_;
   Safepoint::Stop stop_;
-  CpuTime cpu_at_start_;
+  ProcessUsage cpu_at_start_;
   std::vector<PauseEvent> pauses_;
   std::optional<PhaseTimer> phases_;
   std::vector<std::function<void()>> after_resuming_;

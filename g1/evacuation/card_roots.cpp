@@ -6,9 +6,15 @@
 namespace g1 {
 namespace {
 
-// Young regions come from the top of the heap, so outside a mixed phase this range is narrow.
-std::optional<ReferenceRange> tagged_range(const RegionTable& regions) {
-  const auto tagged = [&](const Region& region) { return regions.tags()[region.index] != 0; };
+bool has_candidates(const RegionTable& regions) {
+  return std::ranges::any_of(regions.committed(), [&](const Region& region) {
+    return regions.tags()[region.index] == Tag::tracked && region.is(RegionKind::old);
+  });
+}
+
+// Young regions come from the top of the heap, so outside a mixed pause this range is narrow.
+std::optional<ReferenceRange> tagged_range(const RegionTable& regions, unsigned tags) {
+  const auto tagged = [&](const Region& region) { return (regions.tags()[region.index] & tags) != 0; };
   const std::span committed = regions.committed();
   const auto first = std::ranges::find_if(committed, tagged);
   if (first == committed.end()) return std::nullopt;
@@ -45,9 +51,10 @@ std::size_t merge_remembered_sets(const RegionTable& regions, std::span<const Ca
   return merged;
 }
 
-CardRoots::CardRoots(const RegionTable& regions, CardTable& cards)
+CardRoots::CardRoots(const RegionTable& regions, CardTable& cards, bool refinement_runs)
     : cards_{cards},
-      wanted_{tagged_range(regions)},
+      defers_tracked_{refinement_runs && has_candidates(regions)},
+      wanted_{tagged_range(regions, Tag::collected | (defers_tracked_ ? Tag::doomed : Tag::tracked))},
       chunks_per_region_{regions.geometry().region_bytes() / card_chunk_bytes} {
   for (std::uint32_t number = 0; number < regions.committed().size(); ++number) {
     const RegionIndex index{number};

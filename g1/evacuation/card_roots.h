@@ -25,16 +25,21 @@ class CardRoots {
     Extent extent;
   };
 
-  CardRoots(const RegionTable& regions, CardTable& cards);
+  CardRoots(const RegionTable& regions, CardTable& cards, bool refinement_runs);
 
   /// Replaces `out` with the marked cards of the next chunk, if one is left.
   std::optional<Chunk> claim(std::vector<CardTable::Marked>& out);
+
+  /// While there are candidates, most cards point to one. Finding out which do is then left to refinement: the pause
+  /// passes on every card that a barrier marked, and looks only for references into what it collects.
+  [[nodiscard]] bool defers_tracked() const { return defers_tracked_; }
 
   /// A range that holds every reference that the pause cares about.
   [[nodiscard]] std::optional<ReferenceRange> wanted() const { return wanted_; }
 
  private:
   CardTable& cards_;
+  bool defers_tracked_;
   std::optional<ReferenceRange> wanted_;
   std::vector<Chunk> regions_;
   std::size_t chunks_per_region_;

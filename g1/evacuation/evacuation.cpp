@@ -83,7 +83,7 @@ EvacuationResult Evacuation::run(const EvacuationPlan& plan, PhaseTimer& phases)
   CardTable& marked = memory_.cards.retired();
   costs.remset_cards = merge_remembered_sets(memory_.regions, remembered_sets_of(memory_.remsets, plan.old, doomed),
                                              marked, gang_, plan.workers);
-  CardRoots cards{memory_.regions, marked};
+  CardRoots cards{memory_.regions, marked, settings_.g1_conc_refinement_threads > 0};
   costs.cards_ms = phases.end(Phase::merge_heap_roots);
 
   RegionCopySpace free_regions{memory_.regions, plan.tenuring.max_survivor_regions, plan.promotion_region};

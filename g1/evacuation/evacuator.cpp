@@ -135,6 +135,13 @@ template <Sharing Mode, Destination To>
     return false;
   }
   buffer.top = copy + bytes;
+  if (bytes >= streamed_bytes) [[unlikely]] {
+    // Large objects come in runs, and the FIFO has fetched only the first line of those that follow.
+    Address later = fifo_.peek(1).object;
+    for (std::size_t line = cache_line_bytes; line < std::min(bytes, 2 * kb); line += cache_line_bytes) {
+      __builtin_prefetch(reinterpret_cast<void*>(reinterpret_cast<std::uintptr_t>(later) + line));
+    }
+  }
   make_copy<To>(copy, item.object, header, bytes, type.reference_count > 0);
   item.slot->store(moved);
   if constexpr (To == Destination::survivor) remember(*item.slot, moved);
@@ -246,6 +253,13 @@ bool Evacuator::scan_roots() {
   return true;
 }
 
+void Evacuator::defer_to_refinement(std::span<const CardTable::Marked> cards, RegionIndex region) {
+  for (const CardTable::Marked card : cards) {
+    if (card.value != Card::merged && work_.new_cards.mark(card.index, region, Card::dirty))
+      marked_cards_.add(Card::dirty);
+  }
+}
+
 bool Evacuator::scan_cards() {
   if (!chunk_) {
     chunk_ = work_.cards.claim(scratch_.cards);
@@ -257,12 +271,14 @@ bool Evacuator::scan_cards() {
   with_best_instructions([&] {
     Stack stack = std::move(scratch_.stack);
     CardScanner scanner{work_.memory, *chunk_->region, chunk_->top, work_.cards.wanted()};
+    // A merged card was clean, so its references to regions that stay are in their remembered sets already.
+    const unsigned noteworthy = work_.cards.defers_tracked() ? Tag::doomed : Tag::tracked;
     scanner.scan(rest, count, [&](CardTable::Marked card, Slots slots) {
-      // A merged card was clean, so its references to regions that stay are in their remembered sets already.
-      scan_slots(stack, slots, card.value == Card::merged ? Tag::doomed : Tag::tracked);
+      scan_slots(stack, slots, card.value == Card::merged ? Tag::doomed : noteworthy);
     });
     scratch_.stack = std::move(stack);
   });
+  if (work_.cards.defers_tracked()) defer_to_refinement(rest.first(count), chunk_->region->index);
   stats_.scanned_cards += count;
   next_card_ += count;
   if (next_card_ == scratch_.cards.size()) chunk_.reset();

@@ -93,6 +93,7 @@ class alignas(cache_line_bytes) Evacuator {
   template <Sharing Mode>
   bool scan_roots();
   bool scan_cards();
+  void defer_to_refinement(std::span<const CardTable::Marked> cards, RegionIndex region);
   template <Sharing Mode>
   void copy_some();
 

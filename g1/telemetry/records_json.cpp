@@ -12,27 +12,27 @@ using nlohmann::json;
 
 // A result may hold 100,000 of these records. An object made from its own type of map is built in place, where one
 // made from a bare list is first built as an array of arrays.
-using Object = json::object_t;
+using JsonObject = json::object_t;
 
-Object json_of(const Occupancy& heap) {
+JsonObject json_of(const Occupancy& heap) {
   return {{"eden", heap.eden},           {"survivor", heap.survivor},   {"old", heap.old},
           {"humongous", heap.humongous}, {"committed", heap.committed}, {"used_bytes", heap.used_bytes}};
 }
 
-Object json_of(const WorkerStats& worker) {
+JsonObject json_of(const WorkerStats& worker) {
   return {{"roots_ms", rounded(worker.roots_ms)},  {"cards_ms", rounded(worker.cards_ms)},
           {"copy_ms", rounded(worker.copy_ms)},    {"idle_ms", rounded(worker.idle_ms)},
           {"scanned_cards", worker.scanned_cards}, {"copied_objects", worker.copied_objects},
           {"copied_bytes", worker.copied_bytes},   {"steals", worker.steals}};
 }
 
-Object json_of(const Tenuring& tenuring) {
+JsonObject json_of(const Tenuring& tenuring) {
   return {{"threshold", tenuring.threshold},
           {"max_survivor_regions", tenuring.max_survivor_regions},
           {"desired_survivor_bytes", tenuring.desired_survivor_bytes}};
 }
 
-Object json_of(const CollectionSetChoice& choice) {
+JsonObject json_of(const CollectionSetChoice& choice) {
   return {{"groups", choice.groups},
           {"old_regions", choice.old_regions},
           {"min_old_regions", choice.min_old_regions},
@@ -45,7 +45,7 @@ Object json_of(const CollectionSetChoice& choice) {
           {"predicted_old_ms", rounded(choice.predicted_old_ms)}};
 }
 
-Object json_of(const CandidateChoice& choice) {
+JsonObject json_of(const CandidateChoice& choice) {
   return {{"groups", choice.groups},
           {"considered_regions", choice.considered_regions},
           {"qualified_regions", choice.qualified_regions},
@@ -54,20 +54,20 @@ Object json_of(const CandidateChoice& choice) {
           {"allowed_waste_bytes", choice.allowed_waste_bytes}};
 }
 
-Object json_of(const Growth& growth) {
+JsonObject json_of(const Growth& growth) {
   return {{"regions", growth.regions},
           {"short_term_pause_share", rounded(growth.short_term_pause_share)},
           {"long_term_pause_share", rounded(growth.long_term_pause_share)},
           {"threshold_share", rounded(growth.threshold_share)}};
 }
 
-Object json_of(const YoungSize& size) {
+JsonObject json_of(const YoungSize& size) {
   return {{"eden_regions", size.eden_regions}, {"min_regions", size.min_regions},
           {"max_regions", size.max_regions},   {"desired_regions", size.desired_regions},
           {"base_ms", rounded(size.base_ms)},  {"predicted_ms", rounded(size.predicted_ms)}};
 }
 
-Object json_of(const MarkingStart& marking) {
+JsonObject json_of(const MarkingStart& marking) {
   return {{"start", marking.start},
           {"occupancy_bytes", marking.occupancy_bytes},
           {"request_bytes", marking.request_bytes},
@@ -95,21 +95,21 @@ json policy_json(const PauseEvent& pause) {
   return policy;
 }
 
-Object work_json(const PauseEvent& pause) {
+JsonObject work_json(const PauseEvent& pause) {
   const EvacuationCosts& costs = pause.sample.evacuation;
-  Object work{{"cards_ms", rounded(costs.cards_ms)},
-              {"copy_ms", rounded(costs.copy_ms)},
-              {"young_regions_ms", rounded(costs.young_regions_ms)},
-              {"old_regions_ms", rounded(costs.old_regions_ms)},
-              {"pending_cards", costs.pending_cards},
-              {"remset_cards", costs.remset_cards},
-              {"scanned_cards", costs.scanned_cards},
-              {"copied_bytes", costs.copied_bytes},
-              {"promoted_bytes", costs.promoted_bytes},
-              {"old_regions", costs.old_regions},
-              {"ages", costs.ages},
-              {"failed_regions", pause.failed_regions},
-              {"eagerly_reclaimed_objects", pause.eagerly_reclaimed_objects}};
+  JsonObject work{{"cards_ms", rounded(costs.cards_ms)},
+                  {"copy_ms", rounded(costs.copy_ms)},
+                  {"young_regions_ms", rounded(costs.young_regions_ms)},
+                  {"old_regions_ms", rounded(costs.old_regions_ms)},
+                  {"pending_cards", costs.pending_cards},
+                  {"remset_cards", costs.remset_cards},
+                  {"scanned_cards", costs.scanned_cards},
+                  {"copied_bytes", costs.copied_bytes},
+                  {"promoted_bytes", costs.promoted_bytes},
+                  {"old_regions", costs.old_regions},
+                  {"ages", costs.ages},
+                  {"failed_regions", pause.failed_regions},
+                  {"eagerly_reclaimed_objects", pause.eagerly_reclaimed_objects}};
   json& workers = work["workers"] = json::array();
   for (const WorkerStats& worker : pause.worker_stats) workers.emplace_back(json_of(worker));
   return work;
@@ -119,20 +119,20 @@ Object work_json(const PauseEvent& pause) {
 
 json pause_json(const PauseEvent& pause) {
   const PauseSample& sample = pause.sample;
-  json record = Object{{"gc_id", pause.gc_id},
-                       {"kind", name_of(sample.kind).key},
-                       {"cause", name_of(pause.cause).key},
-                       {"start_ms", rounded(sample.start_ms)},
-                       {"length_ms", rounded(sample.length_ms)},
-                       {"safepoint_ms", rounded(pause.safepoint_ms)},
-                       {"user_ms", rounded(pause.user_ms)},
-                       {"system_ms", rounded(pause.system_ms)},
-                       {"workers", pause.workers},
-                       {"during_marking", pause.during_marking},
-                       {"during_rebuild", pause.during_rebuild},
-                       {"old_allocated_bytes", sample.old_allocated_bytes},
-                       {"humongous_reclaimed_bytes", sample.humongous_reclaimed_bytes},
-                       {"remset_bytes", pause.remset_bytes}};
+  json record = JsonObject{{"gc_id", pause.gc_id},
+                           {"kind", name_of(sample.kind).key},
+                           {"cause", name_of(pause.cause).key},
+                           {"start_ms", rounded(sample.start_ms)},
+                           {"length_ms", rounded(sample.length_ms)},
+                           {"safepoint_ms", rounded(pause.safepoint_ms)},
+                           {"user_ms", rounded(pause.user_ms)},
+                           {"system_ms", rounded(pause.system_ms)},
+                           {"workers", pause.workers},
+                           {"during_marking", pause.during_marking},
+                           {"during_rebuild", pause.during_rebuild},
+                           {"old_allocated_bytes", sample.old_allocated_bytes},
+                           {"humongous_reclaimed_bytes", sample.humongous_reclaimed_bytes},
+                           {"remset_bytes", pause.remset_bytes}};
   record["before"] = json_of(sample.before);
   record["after"] = json_of(sample.after);
   record["policy"] = policy_json(pause);
@@ -146,11 +146,11 @@ json pause_json(const PauseEvent& pause) {
 }
 
 json cycle_phase_json(const CyclePhaseEnded& phase) {
-  return Object{{"gc_id", phase.gc_id},
-                {"phase", name_of(phase.phase).key},
-                {"start_ms", rounded(phase.start_ms)},
-                {"length_ms", rounded(phase.length_ms)},
-                {"aborted", phase.aborted}};
+  return JsonObject{{"gc_id", phase.gc_id},
+                    {"phase", name_of(phase.phase).key},
+                    {"start_ms", rounded(phase.start_ms)},
+                    {"length_ms", rounded(phase.length_ms)},
+                    {"aborted", phase.aborted}};
 }
 
 }  // namespace g1

@@ -66,7 +66,8 @@ TEST(Placement, OneCpuTakesEveryone) {
 
 TEST(Placement, NoneBindsNobodyButStillReportsOversubscription) {
   const Topology topology = Topology::synthetic("pu:2");
-  EXPECT_THAT(place(topology, BindPolicy::none, {2, 3, 1}), testing::FieldsAre(IsEmpty(), IsEmpty(), IsEmpty(), true));
+  EXPECT_THAT(place(topology, BindPolicy::none, {2, 3, 1}),
+              testing::FieldsAre(IsEmpty(), IsEmpty(), IsEmpty(), IsEmpty(), true));
   EXPECT_THAT(place_mutators(topology, BindPolicy::none, 4), IsEmpty());
 }
 
