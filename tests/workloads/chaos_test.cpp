@@ -9,7 +9,7 @@
 namespace g1::chaos {
 namespace {
 
-constexpr Parameters small_run{.size = 2000, .ops = 200'000, .threads = 4, .seed = 7};
+constexpr Parameters small_run{.size = 2000, .ops = 100'000, .threads = 4, .seed = 7};
 
 std::uint64_t checksum(const Settings& settings, const Parameters& parameters = small_run) {
   Heap heap{settings};

@@ -110,6 +110,14 @@ TEST_F(Rebuild, NoCandidateIsCollectedBeforeCleanup) {
   collect_target();
 }
 
+TEST_F(Rebuild, ANewCycleGivesUpTheCandidatesOfTheLast) {
+  t.m.collect(Collection::concurrent);
+  ASSERT_NE(t.gc.memory.remsets.of(t.region_of(target).index), nullptr);
+  t.start_cycle(Breakpoint::before_marking);
+  EXPECT_EQ(t.gc.memory.remsets.of(t.region_of(target).index), nullptr);
+  collect_target();
+}
+
 TEST(RememberedSets, AHumongousArrayRegainsEagerReclaimAfterAFullGcAndACycle) {
   TestHeap t;
   const Root<Node> holder{t.m, t.node(0, Generation::old)};
@@ -155,6 +163,7 @@ TEST(RememberedSets, AStaleCardIsHarmlessWhateverItsRegionHasBecome) {
     array = nullptr;
     t.m.collect(Collection::young);
     EXPECT_TRUE(array_region.is(unused));
+    EXPECT_EQ(t.last_pause().sample.evacuation.remset_cards, reuse >= old ? 1U : 0U);
   }
 }
 
