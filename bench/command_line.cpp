@@ -39,7 +39,15 @@ void add_name(CLI::App& command, const std::string& option, std::string& name, c
 void add_json(CLI::App& command, std::optional<std::string>& path) {
   command
       .add_option_function<std::string>(
-          "--json", [&path](const std::string& text) { path = text; },
+          "--json",
+          [&path](const std::string& text) {
+            // Otherwise a flag that follows a bare --json would silently become its file.
+            if (text.starts_with('@') || (text.starts_with('-') && text != "-")) {
+              throw BadInput("--json needs a file name or -, not '" + text + "'; write ./" + text +
+                             " for a file of that name");
+            }
+            path = text;
+          },
           "Write JSON to FILE. With -, it is all of standard output")
       ->type_name("FILE|-");
 }

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <csignal>
+#include <filesystem>
 #include <nlohmann/json.hpp>
 
 #include "bench/console.h"
@@ -45,6 +47,17 @@ bool logs_to_a_stream(const Settings& settings) {
   return std::ranges::any_of(logging::parse_config(settings.logs).outputs, [](const logging::OutputConfig& output) {
     return output.target.kind != logging::Target::Kind::file;
   });
+}
+
+void refuse_shared_file(const Settings& settings, const std::string& json_path) {
+  namespace fs = std::filesystem;
+  for (const logging::OutputConfig& output : logging::parse_config(settings.logs).outputs) {
+    if (output.target.kind == logging::Target::Kind::file && !fs::is_other(json_path) &&
+        fs::weakly_canonical(fs::absolute(output.target.file_pattern)) ==
+            fs::weakly_canonical(fs::absolute(json_path))) {
+      throw BadInput("--json and -Xlog both name " + json_path);
+    }
+  }
 }
 
 /// Runs `step`, and notes in `run` if the heap fails in it.
@@ -111,7 +124,11 @@ int run_command(const RunRequest& request) {
   const Report report(request.json);
   if (report.json_is_standard_output()) {
     for (std::string& log : options.settings.logs) log = logging::avoid_standard_output(log);
+  } else if (request.json) {
+    refuse_shared_file(options.settings, *request.json);
   }
+  // A log that is piped into `head` must not cost the result. With none to write, the run may as well end there.
+  if (request.json) std::signal(SIGPIPE, SIG_IGN);
 
   Progress progress;
   const Interruption interruption(progress.stop);

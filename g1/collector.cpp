@@ -99,12 +99,14 @@ const char* Collector::collect_for(const Allocation& allocation) {
   if (allocation.attempt()) return nullptr;
   for (const Cause cause : {Cause::compaction, Cause::last_resort}) {
     pauses.full(cause, allocation.bytes);
-    if (!policy->overhead_limit_exceeded() && allocation.attempt()) return nullptr;
+    if (policy->overhead_limit_exceeded()) return "GC overhead limit exceeded";
+    if (allocation.attempt()) return nullptr;
   }
-  return policy->overhead_limit_exceeded() ? "GC overhead limit exceeded" : "a Full GC made no room for it";
+  return "a Full GC made no room for it";
 }
 
 void Collector::start_marking_if_due(Safepoint::Participant& self, Cause cause, std::size_t bytes) {
+  if (bytes > settings.max_heap_size) return;
   const auto due = [&] {
     const std::scoped_lock lock{policy_mutex_};
     return pauses.can_start_marking() && policy->should_start_marking(allocator.region_counts(), bytes).start;

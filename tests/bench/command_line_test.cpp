@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <csignal>
 #include <functional>
 #include <iterator>
@@ -145,6 +146,33 @@ TEST_F(CommandLine, BadInputIsNamedAndLeavesEarlierOutputsAlone) {
   EXPECT_EQ(read("result.json") + read("gc.log"), "earlierearlier");
   EXPECT_EQ(run("").status, 2);
   EXPECT_EQ(run("list -Xmx1g").status, 2);
+}
+
+TEST_F(CommandLine, TheResultTakesNoFlagForItsFileAndNoLogsFile) {
+  for (const char* arguments : {"--json -Xmx64m", "--json @jvm.options", "--json ./both -Xlog:gc:file=both"}) {
+    const Exit exit = run_small(arguments);
+    EXPECT_EQ(exit.status, 2) << arguments;
+    EXPECT_THAT(exit.err, HasSubstr("--json"));
+  }
+}
+
+TEST_F(CommandLine, AClosedPipeCostsNoResult) {
+  const Exit exit = finish(start(std::string(small_run) + "-Xlog:gc --json result", [] {
+    std::array<int, 2> ends{};
+    if (::pipe(ends.data()) != 0 || ::dup2(ends[1], STDOUT_FILENO) < 0) std::abort();
+    ::close(ends[0]);
+  }));
+  EXPECT_EQ(exit.status, 2);
+  EXPECT_EQ(json::parse(read("result"))["outcome"], "ok");
+}
+
+TEST_F(CommandLine, TheOverheadLimitEndsARunAtTheFifthFutileFullGc) {
+  const Exit exit =
+      run("run trees --size 20 --ops 3000 -Xmx8m -XX:G1HeapRegionSize=4m -XX:GCHeapFreeLimit=100 "
+          "-XX:GCTimeLimit=0 --json -");
+  EXPECT_EQ(exit.status, 3);
+  EXPECT_THAT(exit.err, HasSubstr("GC overhead limit exceeded"));
+  EXPECT_EQ(json::parse(exit.out)["pauses_by_kind"]["full"]["count"], 5);
 }
 
 TEST_F(CommandLine, OutOfMemoryGivesAResult) {
