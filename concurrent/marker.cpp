@@ -2,11 +2,10 @@
 
 #include <array>
 
+#include "concurrent/markers/markers.h"
 #include "regions/catalog.h"
 
 namespace g1 {
-
-std::unique_ptr<Marker> make_prefetch_marker(const MarkerLimits& limits);
 
 std::span<const MarkerEntry> marker_catalog() {
   static constexpr std::array catalog{

@@ -47,13 +47,13 @@ class WorkStack {
   [[gnu::noinline]] static WorkStack grown(WorkStack old, std::size_t pushes) {
     const std::size_t capacity = std::max({2 * (old.size() + old.room()), old.size() + pushes, std::size_t{4096}});
     WorkStack larger;
-    larger.items_ = std::make_unique_for_overwrite<T[]>(capacity);  // NOLINT(*-avoid-c-arrays)
+    larger.items_ = std::make_unique_for_overwrite<T[]>(capacity);
     larger.top_ = std::copy(old.items_.get(), old.top_, larger.items_.get());
     larger.end_ = larger.items_.get() + capacity;
     return larger;
   }
 
-  std::unique_ptr<T[]> items_;  // NOLINT(*-avoid-c-arrays)
+  std::unique_ptr<T[]> items_;
   T* top_ = nullptr;
   T* end_ = nullptr;
 };

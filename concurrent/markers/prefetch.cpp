@@ -4,7 +4,7 @@
 // waits in a short FIFO while its object and its bitmap word are prefetched, and only then is it tested and scanned.
 #include <vector>
 
-#include "concurrent/marker.h"
+#include "concurrent/markers/markers.h"
 #include "concurrent/prefetch_queue.h"
 #include "concurrent/stealing.h"
 

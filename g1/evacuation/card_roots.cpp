@@ -18,7 +18,7 @@ std::optional<ReferenceRange> tagged_range(const RegionTable& regions, unsigned 
   const std::span committed = regions.committed();
   const auto first = std::ranges::find_if(committed, tagged);
   if (first == committed.end()) return std::nullopt;
-  const auto last = std::find_if(committed.rbegin(), committed.rend(), tagged);
+  const auto last = std::ranges::find_if(committed.rbegin(), committed.rend(), tagged);
   return ReferenceRange{raw(regions.geometry().encode(first->bottom)), raw(regions.geometry().encode(last->end - 1))};
 }
 

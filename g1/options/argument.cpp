@@ -13,7 +13,7 @@ std::string Argument::message(std::string_view remark) const {
 void Argument::refuse(std::string_view problem) const { throw BadInput{message(problem)}; }
 
 bool has_template(std::string_view text) {
-  return text.find_first_of("${`<@") != text.npos || text.find('%') != text.rfind('%');
+  return text.find_first_of("${`<@") != std::string_view::npos || text.find('%') != text.rfind('%');
 }
 
 }  // namespace g1

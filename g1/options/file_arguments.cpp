@@ -40,7 +40,9 @@ std::optional<bool> version_prefix_applies(std::string_view word) {
   return first <= jdk_version && jdk_version <= last;
 }
 
-bool is_option(std::string_view word) { return word.starts_with('-') && word.find_first_not_of('-') != word.npos; }
+bool is_option(std::string_view word) {
+  return word.starts_with('-') && word.find_first_not_of('-') != std::string_view::npos;
+}
 bool is_java(std::string_view word) { return word == "java" || word.ends_with("/java") || word.ends_with("java.exe"); }
 
 void add_arguments(Words words, std::string_view path, std::vector<Argument>& arguments) {

@@ -27,7 +27,8 @@ std::optional<double> parse_integer(std::string_view text) {
     scale = -1;
     text.remove_prefix(1);
   }
-  if (const auto unit = text.empty() ? text.npos : unit_letters.find(text.back()); unit != text.npos) {
+  if (const auto unit = text.empty() ? std::string_view::npos : unit_letters.find(text.back());
+      unit != std::string_view::npos) {
     scale = std::ldexp(scale, 10 * static_cast<int>(unit % unit_count + 1));
     text.remove_suffix(1);
   }

@@ -27,7 +27,8 @@ std::string read_text(const std::string& path, const Argument& naming) {
   if (text.size() > option_file_limit) {
     naming.refuse(fmt::format("larger than {} MB, the limit for an option file", option_file_limit / mb));
   }
-  if (text.find('\0') != text.npos) naming.refuse("not UTF-8 text; the file is binary, or was saved as UTF-16");
+  if (text.find('\0') != std::string_view::npos)
+    naming.refuse("not UTF-8 text; the file is binary, or was saved as UTF-16");
   return text;
 }
 
@@ -35,7 +36,7 @@ class Expansion {
  public:
   void add(Argument argument) {
     const std::string_view text = argument.text;
-    if (!argument.skip_reason.empty()) {
+    if (!argument.skip_reason.empty()) {  // NOLINT(bugprone-branch-clone): what is skipped names no file to read
       arguments_.push_back(std::move(argument));
     } else if (text.starts_with('@') && !argument.from_file()) {
       add_file(std::string{text.substr(1)}, argument);

@@ -91,11 +91,8 @@ class Reader {
     if (!number) {
       refuse_template(argument);
       const bool fraction = std::holds_alternative<double V::*>(spec.member);
-      argument.refuse(fmt::format("{} takes {} from {}", spec.name,
-                                  spec.domain.in_bytes ? "a whole number with an optional k, m or g,"
-                                  : fraction           ? "a number"
-                                                       : "a whole number",
-                                  format_domain(spec)));
+      argument.refuse(fmt::format("{} takes {}{} from {}", spec.name, fraction ? "a number" : "a whole number",
+                                  spec.domain.in_bytes ? " with an optional k, m or g," : "", format_domain(spec)));
     }
     reading_.requests[&spec] = {*number, argument};
   }

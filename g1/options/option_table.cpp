@@ -20,7 +20,7 @@ constexpr Domain count{0, largest};
 constexpr Domain positive{1, largest};
 constexpr Domain threads{0, gc_thread_limit};
 constexpr Domain heap_part = bytes(0, 64 * 1024 * gb);
-constexpr Domain plab_words{258, max_region_bytes / 2 / 8};
+constexpr Domain plab_words{258, max_region_bytes / 2.0 / 8};
 constexpr Domain buffer_entries{1, 65535};
 constexpr Domain stack_entries{1, 2147483646};
 

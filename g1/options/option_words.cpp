@@ -84,7 +84,7 @@ class Splitter {
   /// Appends a quoted part of an option, "so" or \"so\". Returns false at a quote that closes the text around it.
   bool take_quoted(std::string_view quote, std::string& word) {
     const std::size_t close = rest_.find(quote, quote.size());
-    if (quote.front() == open_quote_ || close == rest_.npos) return false;
+    if (quote.front() == open_quote_ || close == std::string_view::npos) return false;
     word += rest_.substr(quote.size(), close - quote.size());
     rest_.remove_prefix(close + quote.size());
     return true;

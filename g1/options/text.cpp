@@ -14,7 +14,7 @@ std::string lower_case(std::string_view text) {
 std::vector<std::string_view> split_at_spaces(std::string_view text) {
   constexpr std::string_view spaces = " \t\r\n";
   std::vector<std::string_view> words;
-  for (std::size_t start = text.find_first_not_of(spaces); start != text.npos;) {
+  for (std::size_t start = text.find_first_not_of(spaces); start != std::string_view::npos;) {
     const std::size_t end = text.find_first_of(spaces, start);
     words.push_back(text.substr(start, end - start));
     start = text.find_first_not_of(spaces, end);

@@ -6,7 +6,7 @@
 
 namespace g1 {
 
-inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != text.npos; }
+inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 
 /// ASCII only, whatever the locale.
 std::string lower_case(std::string_view text);

@@ -58,7 +58,9 @@ std::size_t parse_amount(std::string_view option, std::string_view value) {
   std::size_t number = 0;
   const auto [rest, error] = std::from_chars(value.data(), value.data() + value.size(), number);
   const std::string suffix = lower_case({rest, value.data() + value.size()});
-  const std::size_t unit = suffix.empty() ? 1 : suffix == "k" ? kb : suffix == "m" ? mb : suffix == "g" ? gb : 0;
+  const std::size_t position = suffix.size() == 1 ? std::string_view{"kmg"}.find(suffix[0]) : std::string_view::npos;
+  std::size_t unit = suffix.empty() ? 1 : 0;
+  if (position != std::string_view::npos) unit = kb << (10 * position);
   if (error != std::errc() || unit == 0 || number > std::numeric_limits<std::size_t>::max() / unit) {
     throw BadInput(fmt::format("{} needs a number, not '{}'", option, value));
   }

@@ -12,7 +12,7 @@ TEST(Mixed, ACycleLeadsToMixedPausesThatReclaimOldGarbage) {
 
   std::vector<PauseKind> kinds;
   for (const PauseEvent& pause : t.pauses()) kinds.push_back(pause.sample.kind);
-  kinds.erase(std::unique(kinds.begin(), kinds.end()), kinds.end());
+  kinds.erase(std::ranges::unique(kinds).begin(), kinds.end());
   using enum PauseKind;
   EXPECT_EQ(kinds, (std::vector{concurrent_start, remark, cleanup, prepare_mixed, mixed, normal}));
   EXPECT_EQ(before, 22U);

@@ -52,8 +52,8 @@ class OptionFile {
   std::string argument() const { return "@" + path_; }
 
  private:
-  static inline int files_ = 0;
-  std::string path_ = testing::TempDir() + "g1lab-" + std::to_string(getpid()) + "-" + std::to_string(++files_);
+  static inline int files_made = 0;
+  std::string path_ = testing::TempDir() + "g1lab-" + std::to_string(getpid()) + "-" + std::to_string(++files_made);
 };
 
 }  // namespace g1::options_test
