@@ -11,7 +11,7 @@ namespace {
 
 /// A TLAB is zeroed this far ahead of its use, so that the lines are still cached. Each step is also a poll, which
 /// spares the fast path one.
-constexpr std::size_t zeroing_step = 2 * kb;
+constexpr std::size_t zeroing_step = 512;
 
 /// Larger arrays are zeroed in steps of this size, with polls in between.
 constexpr std::size_t large_array_bytes = 128 * kb;
@@ -60,6 +60,10 @@ Address Mutator::allocate_in_tlab(const Blueprint& blueprint) {
   Address zeroed = std::max(tlab.limit, tlab.top + std::min(zeroing_step, tlab.rest().bytes()));
   std::memset(tlab.limit, 0, Extent{tlab.limit, zeroed}.bytes());
   tlab.limit = zeroed;
+  // The next step's lines arrive while the program works on this one's.
+  for (std::size_t line = 0; line < std::min(blueprint.bytes, 2 * kb) + zeroing_step; line += cache_line_bytes) {
+    __builtin_prefetch(zeroed + line, 1);
+  }
   blueprint.stamp(object);
   return object;
 }

@@ -21,8 +21,8 @@ std::vector<std::string> stress_flags(std::uint64_t seed) {
 }
 
 void Stress::adapt_to(std::size_t heap_bytes) {
-  constexpr std::size_t heap_bytes_per_allocation = 16 * kb;
-  allocations_per_pause_.store(std::max<std::size_t>(128, heap_bytes / heap_bytes_per_allocation),
+  constexpr std::size_t heap_bytes_per_allocation = 8 * kb;
+  allocations_per_pause_.store(std::max<std::size_t>(256, heap_bytes / heap_bytes_per_allocation),
                                std::memory_order_relaxed);
 }
 

@@ -32,7 +32,7 @@ class Stress {
  private:
   Jitter jitter_;
   std::atomic<std::uint64_t> state_;
-  std::atomic<std::uint64_t> allocations_per_pause_{128};
+  std::atomic<std::uint64_t> allocations_per_pause_{256};
 };
 
 /// Makes some evacuations fail, by refusing a share of their requests for space.
