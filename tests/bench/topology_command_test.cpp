@@ -51,7 +51,7 @@ TEST(TopologyCommand, JsonHasTheSameFacts) {
   EXPECT_EQ(json["machine"]["cpus"][2].dump(), R"({"core":2,"id":2,"node":1,"package":1})");
   EXPECT_EQ(json["placement"], nlohmann::json::parse(R"({
     "bind": "scatter", "oversubscribed": false, "pause": {"workers": 3, "cpus": [0, 2, 1]},
-    "marking": {"workers": 1, "cpus": [1]}, "refinement": {"workers": 0, "cpus": []}})"));
+    "marking": {"workers": 1, "cpus": [1]}, "refinement": {"workers": 0, "cpus": []}, "mutators": {"cpus": []}})"));
 }
 
 }  // namespace
