@@ -16,7 +16,8 @@ class Stealing {
  public:
   explicit Stealing(unsigned workers) : deques_(workers) {}
 
-  /// Offers up to half of `stack`, unless an earlier offer is still there.
+  /// Offers up to half of `stack`, unless an earlier offer is still there. The limit is high enough to keep a thief
+  /// busy until the owner next looks up from its work.
   void offer(unsigned worker, WorkStack<T>& stack) {
     auto& own = deques_[worker];
     if (own.size() > 0) return;
@@ -46,7 +47,7 @@ class Stealing {
   }
 
  private:
-  static constexpr std::size_t capacity = 512;
+  static constexpr std::size_t capacity = 2048;
 
   std::vector<Deque<T, capacity>> deques_;
 };

@@ -10,7 +10,7 @@ namespace {
 
 /// Longer arrays are scanned in slices, which other workers can steal.
 constexpr std::size_t slice_length = 256;
-constexpr std::size_t slots_per_advance = 1024;
+constexpr std::size_t slots_per_advance = 256;
 constexpr std::size_t cards_per_advance = 128;
 /// Larger objects without references will not be read again soon, so their copies bypass the cache.
 constexpr std::size_t streamed_bytes = 512;
@@ -136,7 +136,9 @@ template <Sharing Mode, Destination To>
   }
   buffer.top = copy + bytes;
   if (bytes >= streamed_bytes) [[unlikely]] {
-    // Large objects come in runs, and the FIFO has fetched only the first line of those that follow.
+    // Large objects come in runs. A line that two copies share is not streamed, and would hold up the next claim.
+    __builtin_prefetch(copy + (3 * bytes), 1);
+    // The FIFO has fetched only the first line of the objects that follow.
     Address later = fifo_.peek(1).object;
     for (std::size_t line = cache_line_bytes; line < std::min(bytes, 2 * kb); line += cache_line_bytes) {
       __builtin_prefetch(reinterpret_cast<void*>(reinterpret_cast<std::uintptr_t>(later) + line));
