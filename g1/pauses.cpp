@@ -80,7 +80,7 @@ void Pauses::plan_ahead(PauseEvent& pause, std::size_t request_bytes, CardCounts
   observe(pause);
   grow(pause, request_bytes);
   const PauseSample& sample = pause.sample;
-  pause.young_size = parts_.policy.size_young(sample.after, candidates_if_mixed(), sample.start_ms + sample.length_ms);
+  pause.young_size = parts_.policy.size_young(sample.after, candidates_if_mixed(), sample.end_ms());
   parts_.allocator.set_eden_limit(pause.young_size->eden_regions);
   if (next_ == Next::normal) {
     pause.marking_start = parts_.policy.should_start_marking(sample.after, 0);

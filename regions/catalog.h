@@ -16,7 +16,7 @@ const Entry& find_named(std::span<const Entry> catalog, std::string_view name, s
     if (entry.name == name) return entry;
     choices.append(choices.empty() ? "" : ", ").append(entry.name);
   }
-  throw BadInput{"unknown " + std::string{what} + " '" + std::string{name} + "'; choose from: " + choices};
+  throw BadInput{"unknown " + std::string{what} + " '" + std::string{name} + "'; choose from " + choices};
 }
 
 }  // namespace g1

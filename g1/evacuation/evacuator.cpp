@@ -273,9 +273,9 @@ bool Evacuator::scan_cards() {
   with_best_instructions([&] {
     Stack stack = std::move(scratch_.stack);
     CardScanner scanner{work_.memory, *chunk_->region, chunk_->top, work_.cards.wanted()};
-    // A merged card was clean, so its references to regions that stay are in their remembered sets already.
     const unsigned noteworthy = work_.cards.defers_tracked() ? Tag::doomed : Tag::tracked;
     scanner.scan(rest, count, [&](CardTable::Marked card, Slots slots) {
+      // A merged card was clean, so its references to regions that stay are in their remembered sets already.
       scan_slots(stack, slots, card.value == Card::merged ? Tag::doomed : noteworthy);
     });
     scratch_.stack = std::move(stack);
