@@ -119,13 +119,17 @@ void Pauses::young(Cause cause, std::size_t request_bytes) {
 CardCounts Pauses::evacuate(PauseEvent& pause) {
   const Occupancy& heap = pause.sample.before;
   pause.tenuring = parts_.policy.choose_tenuring(heap);
-  pause.collection_set =
-      parts_.policy.choose_collection_set(heap, parts_.refinement.pending_cards(), candidates_if_mixed());
+  const std::vector<GroupFacts> groups = candidates_if_mixed();
+  CollectionSetChoice& choice = pause.collection_set.emplace(
+      parts_.policy.choose_collection_set(heap, parts_.refinement.pending_cards(), groups));
+  if (parts_.stress != nullptr) parts_.stress->vary(choice, groups);
   const EvacuationPlan plan{.eden = parts_.allocator.take_eden(),
-                            .old = candidates_.take(next_ == Next::mixed ? pause.collection_set->groups : 0),
+                            .old = candidates_.take(choice.groups),
                             .tenuring = *pause.tenuring,
                             .workers = pause.workers,
-                            .promotion_region = parts_.allocator.old_region()};
+                            .promotion_region = parts_.allocator.old_region(),
+                            .optional = candidates_.peek(choice.optional_groups),
+                            .next_round = [&] { return next_optional_round(pause); }};
   EvacuationResult result = evacuation_.run(plan, parts_.world.phases());
 
   parts_.allocator.old_region() = result.promotion_region;
@@ -136,6 +140,18 @@ CardCounts Pauses::evacuate(PauseEvent& pause) {
   pause.failed_regions = result.failed_regions;
   pause.eagerly_reclaimed_objects = result.reclaimed_humongous.size();
   return result.marked_cards;
+}
+
+std::vector<Region*> Pauses::next_optional_round(PauseEvent& pause) {
+  std::size_t groups_left = pause.collection_set.value().optional_groups;
+  for (const OptionalRound& earlier : pause.optional_rounds) groups_left -= earlier.groups;
+  const std::vector<GroupFacts> groups = candidates_.facts();
+  const auto optional = std::span{groups}.first(groups_left);
+  parts_.world.update_length();
+  OptionalRound& round =
+      pause.optional_rounds.emplace_back(parts_.policy.choose_optional_round(optional, pause.sample.length_ms));
+  if (parts_.stress != nullptr) parts_.stress->vary(round, optional);
+  return candidates_.take(round.groups);
 }
 
 // The cycle's pauses.

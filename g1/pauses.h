@@ -51,6 +51,7 @@ class Pauses {
   void pause(PauseKind kind, Cause cause, unsigned gc_id, const std::function<void(PauseEvent&)>& body);
   [[nodiscard]] PauseKind next_young_kind() const;
   CardCounts evacuate(PauseEvent& pause);
+  std::vector<Region*> next_optional_round(PauseEvent& pause);
   void begin_cycle(Cause cause);
   void cycle_pause(Safepoint::Participant& self, PauseKind kind);
   void remark(PauseEvent& pause);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -13,10 +14,12 @@ class PhaseTimer {
  public:
   PhaseTimer(std::vector<PhaseTime>& phases, double start_ms) : phases_{phases}, start_ms_{start_ms} {}
 
-  /// Returns the phase's length.
+  /// Returns the phase's length. One that recurs adds to its entry, and entries are in the order of Phase.
   double end(Phase phase) {
     const double length_ms = stopwatch_.lap() - std::exchange(left_out_ms_, 0);
-    phases_.push_back({phase, start_ms_, length_ms});
+    auto entry = std::ranges::lower_bound(phases_, phase, {}, &PhaseTime::phase);
+    if (entry == phases_.end() || entry->phase != phase) entry = phases_.insert(entry, {phase, start_ms_, 0});
+    entry->length_ms += length_ms;
     start_ms_ += length_ms;
     return length_ms;
   }

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "g1/policy/old_groups.h"
+
 namespace g1 {
 
 std::vector<std::string> stress_flags(std::uint64_t seed) {
@@ -24,6 +26,22 @@ void Stress::adapt_to(std::size_t heap_bytes) {
   constexpr std::size_t heap_bytes_per_allocation = 8 * kb;
   allocations_per_pause_.store(std::max<std::size_t>(256, heap_bytes / heap_bytes_per_allocation),
                                std::memory_order_relaxed);
+}
+
+void Stress::vary(CollectionSetChoice& choice, std::span<const GroupFacts> candidates) {
+  if (candidates.empty() || below(2) == 0) return;
+  choice.groups = 1;
+  choice.old_regions = candidates.front().regions;
+  choice.optional_groups = candidates.size() - 1;
+  choice.optional_regions = regions_in(candidates.subspan(1));
+  choice.reason = "overruled by --stress";
+}
+
+void Stress::vary(OptionalRound& round, std::span<const GroupFacts> optional) {
+  if (below(2) == 0) return;
+  round.groups = std::min<std::size_t>(below(3), optional.size());
+  round.regions = regions_in(optional.first(round.groups));
+  round.reason = "overruled by --stress";
 }
 
 FailingCopySpace::FailingCopySpace(CopySpace& real, Stress* stress)

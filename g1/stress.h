@@ -4,11 +4,14 @@
 
 #include <atomic>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "concurrent/jitter.h"
 #include "g1/evacuation/copy_space.h"
+#include "g1/policy/decisions.h"
+#include "g1/policy/measurements.h"
 #include "regions/random.h"
 
 namespace g1 {
@@ -28,6 +31,10 @@ class Stress {
   bool pause_is_due() { return below(allocations_per_pause_.load(std::memory_order_relaxed)) == 0; }
   /// Spaces the pauses out as the heap fills, so that their cost stays in proportion to the run.
   void adapt_to(std::size_t heap_bytes);
+
+  /// Small heaps seldom get optional groups from the policy, so these overrule it half of the time.
+  void vary(CollectionSetChoice& choice, std::span<const GroupFacts> candidates);
+  void vary(OptionalRound& round, std::span<const GroupFacts> optional);
 
  private:
   Jitter jitter_;

@@ -18,6 +18,8 @@ class Tag {
   static constexpr std::uint8_t collected = 4;
   /// A humongous object that this pause will free unless it meets a reference to it.
   static constexpr std::uint8_t doomed = 8;
+  /// A tracked region that a later round of this pause may collect.
+  static constexpr std::uint8_t optional = 16;
 
   /// References into these regions need a card.
   static constexpr std::uint8_t remembered = young | tracked;

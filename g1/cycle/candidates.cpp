@@ -1,5 +1,6 @@
 #include "g1/cycle/candidates.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "regions/check.h"
@@ -40,11 +41,17 @@ void Candidates::reorder(std::span<const std::size_t> order) {
   groups_ = std::move(ordered);
 }
 
-std::vector<Region*> Candidates::take(std::size_t groups) {
+std::vector<Region*> Candidates::peek(std::size_t groups) const {
   std::vector<Region*> regions;
-  for (; groups > 0 && !groups_.empty(); --groups, groups_.pop_front()) {
-    for (const RegionIndex index : groups_.front().regions) regions.push_back(&memory_.regions[index]);
+  for (std::size_t group = 0; group < std::min(groups, groups_.size()); ++group) {
+    for (const RegionIndex index : groups_[group].regions) regions.push_back(&memory_.regions[index]);
   }
+  return regions;
+}
+
+std::vector<Region*> Candidates::take(std::size_t groups) {
+  std::vector<Region*> regions = peek(groups);
+  for (; groups > 0 && !groups_.empty(); --groups) groups_.pop_front();
   return regions;
 }
 

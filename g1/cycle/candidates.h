@@ -20,6 +20,8 @@ class Candidates {
   /// In Remark. Gives each group a remembered set, which has yet to be rebuilt.
   void adopt(std::span<const std::vector<std::size_t>> groups, std::span<const MarkedRegion> liveness);
   void reorder(std::span<const std::size_t> order);
+  /// The regions of the first groups.
+  [[nodiscard]] std::vector<Region*> peek(std::size_t groups) const;
   /// Removes the first groups and returns their regions.
   std::vector<Region*> take(std::size_t groups);
   /// Gives up the rest.

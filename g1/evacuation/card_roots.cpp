@@ -8,7 +8,7 @@ namespace {
 
 bool has_candidates(const RegionTable& regions) {
   return std::ranges::any_of(regions.committed(), [&](const Region& region) {
-    return regions.tags()[region.index] == Tag::tracked && region.is(RegionKind::old);
+    return (regions.tags()[region.index] & Tag::tracked) != 0 && region.is(RegionKind::old);
   });
 }
 
@@ -54,7 +54,7 @@ std::size_t merge_remembered_sets(const RegionTable& regions, std::span<const Ca
 CardRoots::CardRoots(const RegionTable& regions, CardTable& cards, bool refinement_runs)
     : cards_{cards},
       defers_tracked_{refinement_runs && has_candidates(regions)},
-      wanted_{tagged_range(regions, Tag::collected | (defers_tracked_ ? Tag::doomed : Tag::tracked))},
+      wanted_{tagged_range(regions, Tag::collected | (defers_tracked_ ? Tag::doomed | Tag::optional : Tag::tracked))},
       chunks_per_region_{regions.geometry().region_bytes() / card_chunk_bytes} {
   for (std::uint32_t number = 0; number < regions.committed().size(); ++number) {
     const RegionIndex index{number};

@@ -31,7 +31,7 @@ class CardRoots {
   std::optional<Chunk> claim(std::vector<CardTable::Marked>& out);
 
   /// While there are candidates, most cards point to one. Finding out which do is then left to refinement: the pause
-  /// passes on every card that a barrier marked, and looks only for references into what it collects.
+  /// passes on every card that a barrier marked, and looks only for references into what it may collect.
   [[nodiscard]] bool defers_tracked() const { return defers_tracked_; }
 
   /// A range that holds every reference that the pause cares about.

@@ -5,6 +5,7 @@
 #include "concurrent/parallel_for.h"
 #include "g1/evacuation/eager_reclaim.h"
 #include "g1/evacuation/failure.h"
+#include "g1/evacuation/optional_roots.h"
 #include "regions/check.h"
 
 namespace g1 {
@@ -54,6 +55,11 @@ void share_out(double phase_ms, std::span<const WorkerStats> workers, Evacuation
   costs.copy_ms += phase_ms * copy / (cards + copy + roots);
 }
 
+void add_stats(std::vector<WorkerStats>& totals, std::span<const WorkerStats> round) {
+  totals.resize(std::max(totals.size(), round.size()));
+  for (std::size_t index = 0; index < round.size(); ++index) totals[index] += round[index];
+}
+
 }  // namespace
 
 Evacuation::Evacuation(HeapMemory& memory, RootSet& roots, Gang& gang, const Settings& settings, Stress* stress)
@@ -67,27 +73,57 @@ Evacuation::Evacuation(HeapMemory& memory, RootSet& roots, Gang& gang, const Set
 
 EvacuationResult Evacuation::run(const EvacuationPlan& plan, PhaseTimer& phases) {
   EvacuationResult result;
-  EvacuationCosts& costs = result.costs;
-
+  result.costs.survived_from_eden_bytes.resize(plan.eden.size());
   const std::vector<Region*> survivors = survivor_regions(memory_.regions);
-  std::vector<Region*> collected = plan.eden;
-  collected.insert(collected.end(), survivors.begin(), survivors.end());
-  const std::size_t young_count = collected.size();
-  collected.insert(collected.end(), plan.old.begin(), plan.old.end());
-  for (const Region* region : collected) memory_.regions.tags().set(region->index, Tag::collected);
+  for (const Region* region : plan.optional) memory_.regions.tags().set(region->index, Tag::tracked | Tag::optional);
   const std::vector<Region*> doomed = doom_humongous_arrays(memory_, settings_.g1_eager_reclaim_rem_set_threshold);
-  phases.end(Phase::pre_evacuate);
-
   // The pause empties the table that mutators marked, while its own marks go to the clean one, which they get next.
   memory_.cards.swap();
-  CardTable& marked = memory_.cards.retired();
-  costs.remset_cards = merge_remembered_sets(memory_.regions, remembered_sets_of(memory_.remsets, plan.old, doomed),
-                                             marked, gang_, plan.workers);
-  CardRoots cards{memory_.regions, marked, settings_.g1_conc_refinement_threads > 0};
-  costs.cards_ms = phases.end(Phase::merge_heap_roots);
-
   RegionCopySpace free_regions{memory_.regions, plan.tenuring.max_survivor_regions, plan.promotion_region};
   FailingCopySpace space{free_regions, stress_};
+  phases.end(Phase::pre_evacuate);
+
+  collect({plan.eden, survivors, plan.old, doomed, Phase::merge_heap_roots, Phase::evacuate}, plan, space, phases,
+          result);
+  if (!plan.optional.empty()) collect_optional(plan, space, phases, result);
+
+  result.promotion_region = free_regions.old_region();
+  result.costs.pending_cards = result.costs.scanned_cards - result.costs.remset_cards;
+  for (Region* start : doomed) {
+    if ((memory_.regions.tags()[start->index] & Tag::doomed) == 0) continue;
+    result.reclaimed_humongous.push_back(start);
+    result.reclaimed_humongous_bytes += memory_.release_humongous(*start);
+  }
+  phases.end(Phase::post_evacuate);
+  return result;
+}
+
+void Evacuation::collect_optional(const EvacuationPlan& plan, CopySpace& space, PhaseTimer& phases,
+                                  EvacuationResult& result) {
+  for (std::size_t left = plan.optional.size(); left > 0 && !result.costs.failed;) {
+    const std::vector<Region*> old = plan.next_round();
+    if (old.empty()) break;
+    collect({{}, {}, old, {}, Phase::merge_optional_roots, Phase::evacuate_optional}, plan, space, phases, result);
+    left -= old.size();
+  }
+  RegionTags& tags = memory_.regions.tags();
+  for (const Region* region : plan.optional) tags.set(region->index, tags[region->index] & ~Tag::optional);
+  for (const auto& scratch : scratch_) {
+    if (scratch) scratch->optional_slots.clear();
+  }
+}
+
+void Evacuation::collect(const Round& round, const EvacuationPlan& plan, CopySpace& space, PhaseTimer& phases,
+                         EvacuationResult& result) {
+  EvacuationCosts& costs = result.costs;
+  for (const auto regions : {round.eden, round.survivors, round.old}) {
+    for (const Region* region : regions) memory_.regions.tags().set(region->index, Tag::collected);
+  }
+  CardTable& marked = memory_.cards.retired();
+  costs.remset_cards += merge_roots(round, marked, plan.workers);
+  CardRoots cards{memory_.regions, marked, settings_.g1_conc_refinement_threads > 0};
+  costs.cards_ms += phases.end(round.merge_phase);
+
   EvacuationWork work{memory_,
                       roots_,
                       cards,
@@ -98,25 +134,30 @@ EvacuationResult Evacuation::run(const EvacuationPlan& plan, PhaseTimer& phases)
                       plan.tenuring.threshold};
   Workers workers(plan.workers);
   copy_live_objects(work, workers);
-  const double evacuate_ms = phases.end(Phase::evacuate);
+  const double copy_phase_ms = phases.end(round.copy_phase);
 
-  add_up(workers, plan, survivors, result);
-  share_out(evacuate_ms, result.workers, costs);
-  result.promotion_region = free_regions.old_region();
-  result.failed_regions = restore_failed(work, collected, plan.workers);
+  const std::vector<WorkerStats> stats = add_up(workers, round, result);
+  share_out(copy_phase_ms, stats, costs);
+  add_stats(result.workers, stats);
+  result.failed_regions += restore_failed(work, round, plan.workers);
   costs.failed = result.failed_regions > 0;
   Stopwatch stopwatch;
-  release(work, std::span{collected}.first(young_count));
-  costs.young_regions_ms = stopwatch.lap();
-  release(work, plan.old);
-  costs.old_regions_ms = stopwatch.lap();
-  for (Region* start : doomed) {
-    if ((memory_.regions.tags()[start->index] & Tag::doomed) == 0) continue;
-    result.reclaimed_humongous.push_back(start);
-    result.reclaimed_humongous_bytes += memory_.release_humongous(*start);
-  }
+  release(work, round.eden);
+  release(work, round.survivors);
+  costs.young_regions_ms += stopwatch.lap();
+  release(work, round.old);
+  costs.old_regions_ms += stopwatch.lap();
   phases.end(Phase::post_evacuate);
-  return result;
+}
+
+std::size_t Evacuation::merge_roots(const Round& round, CardTable& cards, unsigned workers) {
+  std::size_t merged = merge_remembered_sets(
+      memory_.regions, remembered_sets_of(memory_.remsets, round.old, round.doomed), cards, gang_, workers);
+  for (const auto& scratch : scratch_) {
+    // Only the leader is sure to join the round.
+    if (scratch) merged += merge_optional_slots(memory_.regions, scratch->optional_slots, cards, scratch_[0]->stack);
+  }
+  return merged;
 }
 
 void Evacuation::copy_live_objects(EvacuationWork& work, Workers& workers) {
@@ -139,11 +180,10 @@ void Evacuation::copy_live_objects(EvacuationWork& work, Workers& workers) {
   });
 }
 
-void Evacuation::add_up(Workers& workers, const EvacuationPlan& plan, std::span<Region* const> survivors,
-                        EvacuationResult& result) {
+std::vector<WorkerStats> Evacuation::add_up(Workers& workers, const Round& round, EvacuationResult& result) {
   EvacuationCosts& costs = result.costs;
-  costs.survived_from_eden_bytes.resize(plan.eden.size());
-  costs.old_regions = plan.old.size();
+  costs.old_regions += round.old.size();
+  std::vector<WorkerStats> joined;
   for (std::size_t index = 0; index < workers.size(); ++index) {
     std::optional<Evacuator>& worker = workers[index];
     if (!worker) continue;
@@ -154,12 +194,12 @@ void Evacuation::add_up(Workers& workers, const EvacuationPlan& plan, std::span<
       stats.copied_bytes += bytes;
       return bytes;
     };
-    for (std::size_t rank = 0; rank < plan.eden.size(); ++rank) {
-      costs.survived_from_eden_bytes[rank] += take_survived(plan.eden[rank]);
+    for (std::size_t rank = 0; rank < round.eden.size(); ++rank) {
+      costs.survived_from_eden_bytes[rank] += take_survived(round.eden[rank]);
     }
-    for (const Region* region : survivors) costs.survived_from_survivor_bytes += take_survived(region);
+    for (const Region* region : round.survivors) costs.survived_from_survivor_bytes += take_survived(region);
     costs.promoted_bytes += stats.copied_bytes;
-    for (const Region* region : plan.old) take_survived(region);
+    for (const Region* region : round.old) take_survived(region);
     for (std::size_t age = 0; age < costs.ages.size(); ++age) {
       costs.ages[age] += worker->ages()[age];
       costs.promoted_bytes -= worker->ages()[age];
@@ -167,16 +207,17 @@ void Evacuation::add_up(Workers& workers, const EvacuationPlan& plan, std::span<
     costs.copied_bytes += stats.copied_bytes;
     costs.scanned_cards += stats.scanned_cards;
     result.marked_cards += worker->marked_cards();
-    result.workers.push_back(stats);
+    joined.push_back(stats);
   }
-  costs.pending_cards = costs.scanned_cards - costs.remset_cards;
+  return joined;
 }
 
-std::size_t Evacuation::restore_failed(const EvacuationWork& work, std::span<Region* const> collected,
-                                       unsigned workers) {
+std::size_t Evacuation::restore_failed(const EvacuationWork& work, const Round& round, unsigned workers) {
   std::vector<Region*> failed;
-  std::ranges::copy_if(collected, std::back_inserter(failed),
-                       [&](Region* region) { return work.failed[region->index].load(); });
+  for (const auto regions : {round.eden, round.survivors, round.old}) {
+    std::ranges::copy_if(regions, std::back_inserter(failed),
+                         [&](Region* region) { return work.failed[region->index].load(); });
+  }
   for_each_index(gang_, workers, failed.size(),
                  [&](unsigned, std::size_t index) { restore_failed_region(memory_, *failed[index]); });
   return failed.size();

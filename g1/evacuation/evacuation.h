@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -17,6 +18,9 @@ struct EvacuationPlan {
   Tenuring tenuring;
   unsigned workers = 1;
   Region* promotion_region = nullptr;
+  std::vector<Region*> optional;
+  /// While optional regions are left: the whole groups of them to collect next, or none to end the pause.
+  std::function<std::vector<Region*>()> next_round;
 };
 
 struct EvacuationResult {
@@ -30,6 +34,9 @@ struct EvacuationResult {
 };
 
 /// The mechanics of young and mixed pauses: collects the young generation and the old regions that a plan names.
+///
+/// The first round takes all but the optional regions. Each round is a whole evacuation, which frees its regions and
+/// leaves a heap that can be walked, so the pause may end after any of them.
 class Evacuation {
  public:
   Evacuation(HeapMemory& memory, RootSet& roots, Gang& gang, const Settings& settings, Stress* stress);
@@ -40,10 +47,22 @@ class Evacuation {
  private:
   using Workers = std::vector<std::optional<Evacuator>>;
 
+  struct Round {
+    std::span<Region* const> eden;
+    std::span<Region* const> survivors;
+    std::span<Region* const> old;
+    std::span<Region* const> doomed;
+    Phase merge_phase;
+    Phase copy_phase;
+  };
+
+  void collect(const Round& round, const EvacuationPlan& plan, CopySpace& space, PhaseTimer& phases,
+               EvacuationResult& result);
+  void collect_optional(const EvacuationPlan& plan, CopySpace& space, PhaseTimer& phases, EvacuationResult& result);
+  std::size_t merge_roots(const Round& round, CardTable& cards, unsigned workers);
   void copy_live_objects(EvacuationWork& work, Workers& workers);
-  void add_up(Workers& workers, const EvacuationPlan& plan, std::span<Region* const> survivors,
-              EvacuationResult& result);
-  std::size_t restore_failed(const EvacuationWork& work, std::span<Region* const> collected, unsigned workers);
+  std::vector<WorkerStats> add_up(Workers& workers, const Round& round, EvacuationResult& result);
+  std::size_t restore_failed(const EvacuationWork& work, const Round& round, unsigned workers);
   void release(const EvacuationWork& work, std::span<Region* const> regions);
 
   HeapMemory& memory_;

@@ -64,10 +64,14 @@ inline void Evacuator::spare_if_doomed(RegionIndex region) {
   if ((tags_[region] & Tag::doomed) != 0) tags_.set(region, Tag::tracked);
 }
 
-[[gnu::noinline]] void Evacuator::note_tracked_targets(Slots slots) {
+// Young targets occur in optional rounds, when old objects already point to this pause's survivors.
+[[gnu::noinline]] void Evacuator::note_targets(Slots slots) {
   for (Slot& slot : slots) {
     const Reference target = slot.load();
-    if (target == Reference::null || (tags_[geometry_.region_of(target)] & Tag::tracked) == 0) continue;
+    if (target == Reference::null) continue;
+    const unsigned tag = tags_[geometry_.region_of(target)];
+    if ((tag & Tag::remembered) == 0) continue;
+    if ((tag & Tag::optional) != 0) scratch_.optional_slots.push_back(&slot);
     spare_if_doomed(geometry_.region_of(target));
     remember(slot, target);
   }
@@ -84,13 +88,13 @@ inline void Evacuator::spare_if_doomed(RegionIndex region) {
     stack.push_if((tag & Tag::collected) != 0, CopyTask{*slot});
     seen |= tag;
   }
-  if ((seen & noteworthy) != 0) note_tracked_targets(slots);
+  if ((seen & noteworthy) != 0) note_targets(slots);
 }
 
 inline void Evacuator::scan_object(Slots slots) {
   Stack& stack = scratch_.stack;
   if (slots.size() <= slice_length) [[likely]] {
-    scan_slots(stack, slots, Tag::tracked);
+    scan_slots(stack, slots, Tag::remembered);
     return;
   }
   const std::size_t slices = ceil_div(slots.size(), slice_length);
@@ -147,7 +151,8 @@ template <Sharing Mode, Destination To>
   make_copy<To>(copy, item.object, header, bytes, type.reference_count > 0);
   item.slot->store(moved);
   if constexpr (To == Destination::survivor) remember(*item.slot, moved);
-  scan_slots(stack, {reinterpret_cast<Slot*>(copy + type.first_reference_offset), type.reference_count}, Tag::tracked);
+  scan_slots(stack, {reinterpret_cast<Slot*>(copy + type.first_reference_offset), type.reference_count},
+             Tag::remembered);
   return true;
 }
 
@@ -213,7 +218,7 @@ inline void Evacuator::copy_some() {
     if (!stack.empty()) {
       const CopyTask task = stack.pop();
       if (task.is_slice()) [[unlikely]] {
-        scan_slots(stack, task.slice(), Tag::tracked);
+        scan_slots(stack, task.slice(), Tag::remembered);
         continue;
       }
       item = {&task.slot(), geometry_.decode(task.slot().load())};
@@ -273,7 +278,7 @@ bool Evacuator::scan_cards() {
   with_best_instructions([&] {
     Stack stack = std::move(scratch_.stack);
     CardScanner scanner{work_.memory, *chunk_->region, chunk_->top, work_.cards.wanted()};
-    const unsigned noteworthy = work_.cards.defers_tracked() ? Tag::doomed : Tag::tracked;
+    const unsigned noteworthy = work_.cards.defers_tracked() ? Tag::doomed | Tag::optional : Tag::tracked;
     scanner.scan(rest, count, [&](CardTable::Marked card, Slots slots) {
       // A merged card was clean, so its references to regions that stay are in their remembered sets already.
       scan_slots(stack, slots, card.value == Card::merged ? Tag::doomed : noteworthy);

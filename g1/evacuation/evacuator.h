@@ -60,6 +60,7 @@ struct EvacuatorScratch {
   WorkStack<CopyTask> stack;
   std::vector<CardTable::Marked> cards;
   PerRegion<std::size_t> survived_bytes;  // by source region; whoever reads an entry resets it
+  std::vector<Slot*> optional_slots;      // met so far, and pointing into optional regions
 };
 
 /// One worker of one evacuation.
@@ -112,7 +113,7 @@ class alignas(cache_line_bytes) Evacuator {
   void scan_object(Slots slots);
   /// Pushes the slots that point into the collection set, and looks into the others if one has a `noteworthy` tag.
   void scan_slots(Stack& stack, Slots slots, unsigned noteworthy);
-  void note_tracked_targets(Slots slots);
+  void note_targets(Slots slots);
   void remember(const Slot& slot, Reference target);
   void spare_if_doomed(RegionIndex region);
 

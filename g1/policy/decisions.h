@@ -57,6 +57,19 @@ struct CollectionSetChoice {
   double predicted_young_ms = 0;
   double predicted_old_ms = 0;
   std::string_view reason;
+  std::size_t optional_groups = 0;  // the next ones, which further rounds take if time is left
+  std::size_t optional_regions = 0;
+  double optional_threshold_ms = 0;  // a group that leaves less of the goal than this is optional
+  double predicted_optional_ms = 0;
+};
+
+struct OptionalRound {
+  std::size_t groups = 0;  // taken from the front of the optional ones; none ends the pause
+  std::size_t regions = 0;
+  std::size_t available_regions = 0;
+  double time_left_ms = 0;
+  double predicted_ms = 0;
+  std::string_view reason;
 };
 
 struct Growth {

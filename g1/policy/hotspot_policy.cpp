@@ -58,6 +58,10 @@ class HotSpotPolicy final : public Policy {
     return choose_old_groups(settings_, *predictor_, heap, pending_cards, candidates, min_old_regions_);
   }
 
+  OptionalRound choose_optional_round(std::span<const GroupFacts> optional, double elapsed_ms) override {
+    return fit_optional_groups(settings_, *predictor_, optional, elapsed_ms);
+  }
+
   MarkingStart should_start_marking(const Occupancy& heap, std::size_t request_bytes) override {
     return ihop_.decide(heap, request_bytes, desired_young_regions_);
   }

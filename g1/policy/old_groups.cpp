@@ -9,32 +9,37 @@
 namespace g1 {
 namespace {
 
-/// This part of the time for old regions stays unplanned, as predictions err.
-constexpr double spare_time_share = 0.2;
+/// Groups that reach into this last part of the time for old regions are optional, as predictions err.
+constexpr double optional_time_share = 0.2;
+/// An optional round may plan on this part of the time that is left.
+constexpr double round_time_share = 0.75;
+
+/// Returns why it stopped.
+std::string_view add_groups_while_they_fit(const Predictor& predictor, std::span<const GroupFacts> further,
+                                           CollectionSetChoice& choice) {
+  double left_ms = choice.goal_ms - choice.predicted_young_ms - choice.predicted_old_ms;
+  for (const GroupFacts& group : further) {
+    // Tested before adding, so a group can overshoot it.
+    if (choice.old_regions + choice.optional_regions >= choice.max_old_regions)
+      return "the maximum of old regions is reached";
+    const double group_ms = predict_group_ms(predictor, group);
+    left_ms -= group_ms;
+    if (left_ms <= 0) return "no time for another group";
+    const bool optional = left_ms <= choice.optional_threshold_ms;
+    ++(optional ? choice.optional_groups : choice.groups);
+    (optional ? choice.optional_regions : choice.old_regions) += group.regions;
+    (optional ? choice.predicted_optional_ms : choice.predicted_old_ms) += group_ms;
+  }
+  return "all candidates are taken";
+}
+
+}  // namespace
 
 std::size_t regions_in(std::span<const GroupFacts> groups) {
   std::size_t regions = 0;
   for (const GroupFacts& group : groups) regions += group.regions;
   return regions;
 }
-
-/// Returns why it stopped.
-std::string_view add_groups_while_they_fit(const Predictor& predictor, std::span<const GroupFacts> further,
-                                           CollectionSetChoice& choice) {
-  const double budget_ms = (choice.goal_ms - choice.predicted_young_ms) * (1 - spare_time_share);
-  for (const GroupFacts& group : further) {
-    // Tested before adding, so a group can overshoot it.
-    if (choice.old_regions >= choice.max_old_regions) return "the maximum of old regions is reached";
-    const double old_ms = choice.predicted_old_ms + predict_group_ms(predictor, group);
-    if (old_ms >= budget_ms) return "no time for another group";
-    choice.predicted_old_ms = old_ms;
-    choice.old_regions += group.regions;
-    ++choice.groups;
-  }
-  return "all candidates are taken";
-}
-
-}  // namespace
 
 std::span<const GroupFacts> required_groups(std::span<const GroupFacts> candidates, std::size_t min_regions) {
   std::size_t groups = 0;
@@ -69,6 +74,7 @@ CollectionSetChoice choose_old_groups(const Settings& settings, const Predictor&
   choice.min_old_regions = min_regions;
   choice.max_old_regions =
       std::max(min_regions, percent_rounded_up(heap.committed, settings.g1_old_cset_region_threshold_percent));
+  choice.optional_threshold_ms = std::max(choice.goal_ms - choice.predicted_young_ms, 0.0) * optional_time_share;
 
   const auto required = required_groups(candidates, min_regions);
   choice.groups = required.size();
@@ -78,6 +84,24 @@ CollectionSetChoice choose_old_groups(const Settings& settings, const Predictor&
                       ? "only the minimum, as the young size is fixed"
                       : add_groups_while_they_fit(predictor, candidates.subspan(required.size()), choice);
   return choice;
+}
+
+OptionalRound fit_optional_groups(const Settings& settings, const Predictor& predictor,
+                                  std::span<const GroupFacts> optional, double elapsed_ms) {
+  OptionalRound round{.available_regions = regions_in(optional),
+                      .time_left_ms = real(settings.max_gc_pause_millis) - elapsed_ms,
+                      .reason = "all optional groups are taken"};
+  for (const GroupFacts& group : optional) {
+    const double round_ms = round.predicted_ms + predict_group_ms(predictor, group);
+    if (round_ms > round.time_left_ms * round_time_share) {
+      round.reason = "no time for another group";
+      break;
+    }
+    round.predicted_ms = round_ms;
+    round.regions += group.regions;
+    ++round.groups;
+  }
+  return round;
 }
 
 }  // namespace g1

@@ -1,4 +1,5 @@
 // How many groups of old regions one pause takes: the minimum whatever it costs, then more while time allows.
+// The last that fit are optional: they wait until the pause has seen how much time is really left.
 #pragma once
 
 #include <cstddef>
@@ -10,6 +11,8 @@
 
 namespace g1 {
 
+std::size_t regions_in(std::span<const GroupFacts> groups);
+
 /// The leading groups that hold `min_regions`: at least one, if there is any.
 std::span<const GroupFacts> required_groups(std::span<const GroupFacts> candidates, std::size_t min_regions);
 
@@ -18,5 +21,8 @@ double predict_groups_ms(const Predictor& predictor, std::span<const GroupFacts>
 CollectionSetChoice choose_old_groups(const Settings& settings, const Predictor& predictor, const Occupancy& heap,
                                       std::size_t pending_cards, std::span<const GroupFacts> candidates,
                                       std::size_t min_regions);
+
+OptionalRound fit_optional_groups(const Settings& settings, const Predictor& predictor,
+                                  std::span<const GroupFacts> optional, double elapsed_ms);
 
 }  // namespace g1

@@ -29,6 +29,9 @@ class Policy {
   virtual CollectionSetChoice choose_collection_set(const Occupancy& heap, std::size_t pending_cards,
                                                     std::span<const GroupFacts> candidates) = 0;
 
+  /// After each round of a mixed pause that has lasted `elapsed_ms`, while `optional` groups are left.
+  virtual OptionalRound choose_optional_round(std::span<const GroupFacts> optional, double elapsed_ms) = 0;
+
   /// At the end of a pause and before a humongous allocation, when no cycle or mixed phase is under way.
   virtual MarkingStart should_start_marking(const Occupancy& heap, std::size_t request_bytes) = 0;
 

@@ -31,6 +31,8 @@ enum class Phase : std::uint8_t {
   pre_evacuate,
   merge_heap_roots,
   evacuate,
+  merge_optional_roots,
+  evacuate_optional,
   post_evacuate,
   // Remark.
   finish_marking,
@@ -59,6 +61,17 @@ struct WorkerStats {
   std::size_t copied_objects = 0;
   std::size_t copied_bytes = 0;
   std::size_t steals = 0;
+
+  void operator+=(const WorkerStats& other) {
+    roots_ms += other.roots_ms;
+    cards_ms += other.cards_ms;
+    copy_ms += other.copy_ms;
+    idle_ms += other.idle_ms;
+    scanned_cards += other.scanned_cards;
+    copied_objects += other.copied_objects;
+    copied_bytes += other.copied_bytes;
+    steals += other.steals;
+  }
 };
 
 struct PauseEvent {
@@ -80,6 +93,7 @@ struct PauseEvent {
 
   std::optional<Tenuring> tenuring;
   std::optional<CollectionSetChoice> collection_set;
+  std::vector<OptionalRound> optional_rounds;  // the last may have taken nothing
   std::optional<CandidateChoice> candidates;
   std::optional<Growth> growth;
   std::optional<YoungSize> young_size;

@@ -35,6 +35,8 @@ EventName name_of(Phase phase) {
     case Phase::pre_evacuate: return {"pre_evacuate", "Pre Evacuate Collection Set"};
     case Phase::merge_heap_roots: return {"merge_heap_roots", "Merge Heap Roots"};
     case Phase::evacuate: return {"evacuate", "Evacuate Collection Set"};
+    case Phase::merge_optional_roots: return {"merge_optional_roots", "Merge Optional Heap Roots"};
+    case Phase::evacuate_optional: return {"evacuate_optional", "Evacuate Optional Collection Set"};
     case Phase::post_evacuate: return {"post_evacuate", "Post Evacuate Collection Set"};
     case Phase::finish_marking: return {"finish_marking", "Finalize Marking"};
     case Phase::reclaim_empty_regions: return {"reclaim_empty_regions", "Reclaim Empty Regions"};

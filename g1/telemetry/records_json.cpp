@@ -42,7 +42,18 @@ JsonObject json_of(const CollectionSetChoice& choice) {
           {"pending_cards", choice.pending_cards},
           {"goal_ms", rounded(choice.goal_ms)},
           {"predicted_young_ms", rounded(choice.predicted_young_ms)},
-          {"predicted_old_ms", rounded(choice.predicted_old_ms)}};
+          {"predicted_old_ms", rounded(choice.predicted_old_ms)},
+          {"optional_groups", choice.optional_groups},
+          {"optional_regions", choice.optional_regions},
+          {"predicted_optional_ms", rounded(choice.predicted_optional_ms)}};
+}
+
+JsonObject json_of(const OptionalRound& round) {
+  return {{"groups", round.groups},
+          {"regions", round.regions},
+          {"available_regions", round.available_regions},
+          {"time_left_ms", rounded(round.time_left_ms)},
+          {"predicted_ms", rounded(round.predicted_ms)}};
 }
 
 JsonObject json_of(const CandidateChoice& choice) {
@@ -78,16 +89,22 @@ JsonObject json_of(const MarkingStart& marking) {
 }
 
 template <class Decision>
+json with_reason(const Decision& decision) {
+  json entry = json_of(decision);
+  entry["reason"] = decision.reason;
+  return entry;
+}
+
+template <class Decision>
 void add_decision(json& policy, const char* key, const std::optional<Decision>& decision) {
-  if (!decision) return;
-  json& entry = policy[key] = json_of(*decision);
-  entry["reason"] = decision->reason;
+  if (decision) policy[key] = with_reason(*decision);
 }
 
 json policy_json(const PauseEvent& pause) {
   json policy = json::object();
   add_decision(policy, "tenuring", pause.tenuring);
   add_decision(policy, "collection_set", pause.collection_set);
+  for (const OptionalRound& round : pause.optional_rounds) policy["optional_rounds"].push_back(with_reason(round));
   add_decision(policy, "candidates", pause.candidates);
   add_decision(policy, "growth", pause.growth);
   add_decision(policy, "young_size", pause.young_size);
@@ -140,7 +157,9 @@ json pause_json(const PauseEvent& pause) {
   for (const PhaseTime& phase : pause.phases) phases[std::string(name_of(phase.phase).key)] = rounded(phase.length_ms);
   if (evacuates(sample.kind)) record["work"] = work_json(pause);
   if (const auto& choice = pause.collection_set) {
-    record["predicted_ms"] = rounded(choice->predicted_young_ms + choice->predicted_old_ms);
+    double predicted_ms = choice->predicted_young_ms + choice->predicted_old_ms;
+    for (const OptionalRound& round : pause.optional_rounds) predicted_ms += round.predicted_ms;
+    record["predicted_ms"] = rounded(predicted_ms);
   }
   return record;
 }

@@ -15,6 +15,7 @@ void count_hard_states(HardStates& states, const PauseEvent& pause) {
     states.eager_reclaims_during_marking += pause.eagerly_reclaimed_objects;
   }
   if (pause.during_rebuild) ++states.pauses_during_rebuild;
+  for (const OptionalRound& round : pause.optional_rounds) states.optional_rounds += round.groups > 0 ? 1 : 0;
   if (pause.sample.evacuation.failed) {
     ++states.evacuation_failures;
     if (kind == PauseKind::concurrent_start) ++states.evacuation_failures_in_concurrent_start;

@@ -19,6 +19,7 @@ struct HardStates {
   std::size_t full_gcs_aborting_cycle = 0;
   std::size_t eager_reclaims_during_marking = 0;  // objects
   std::size_t mark_stack_overflows = 0;           // objects
+  std::size_t optional_rounds = 0;
 };
 
 struct CycleTotals {

@@ -51,7 +51,8 @@ json json_of(const HardStates& states) {
           {"evacuation_failures_in_concurrent_start", states.evacuation_failures_in_concurrent_start},
           {"full_gcs_aborting_cycle", states.full_gcs_aborting_cycle},
           {"eager_reclaims_during_marking", states.eager_reclaims_during_marking},
-          {"mark_stack_overflows", states.mark_stack_overflows}};
+          {"mark_stack_overflows", states.mark_stack_overflows},
+          {"optional_rounds", states.optional_rounds}};
 }
 
 json placement_json(const Summary& summary) {

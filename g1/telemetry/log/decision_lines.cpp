@@ -17,14 +17,27 @@ void write_collection_set(Writer& log, const CollectionSetChoice& choice, const 
   const double remaining_ms = choice.goal_ms - choice.predicted_young_ms;
   log.debug(Topic::ergo_cset,
             "Start adding marking candidates to collection set. Min {} regions, max {} regions, available {} regions "
-            "({} groups), time remaining {:.2f}ms",
+            "({} groups), time remaining {:.2f}ms, optional threshold {:.2f}ms",
             choice.min_old_regions, choice.max_old_regions, choice.available_regions, choice.available_groups,
-            remaining_ms);
+            remaining_ms, choice.optional_threshold_ms);
   log.debug(Topic::ergo_cset, "Finish adding marking candidates to collection set ({}).", choice.reason);
   log.debug(Topic::ergo_cset,
-            "Finish adding marking candidates to collection set. Initial: {} regions ({} groups), predicted initial "
-            "time: {:.2f}ms, time remaining: {:.2f}ms",
-            choice.old_regions, choice.groups, choice.predicted_old_ms, remaining_ms - choice.predicted_old_ms);
+            "Finish adding marking candidates to collection set. Initial: {} regions ({} groups), optional: {} "
+            "regions ({} groups), predicted initial time: {:.2f}ms, predicted optional time: {:.2f}ms, time remaining: "
+            "{:.2f}ms",
+            choice.old_regions, choice.groups, choice.optional_regions, choice.optional_groups, choice.predicted_old_ms,
+            choice.predicted_optional_ms, remaining_ms - choice.predicted_old_ms - choice.predicted_optional_ms);
+}
+
+void write_optional_round(Writer& log, const OptionalRound& round) {
+  if (round.groups == 0) {
+    log.debug(Topic::ergo_cset,
+              "Skipping evacuation of {} optional regions, no more regions can be evacuated in {:.3f}ms",
+              round.available_regions, round.time_left_ms);
+  } else {
+    log.debug(Topic::ergo_cset, "Prepared {} regions out of {} for optional evacuation. Total predicted time: {:.3f}ms",
+              round.regions, round.available_regions, round.predicted_ms);
+  }
 }
 
 void write_ages(Writer& log, const AgeTable& ages) {
@@ -84,6 +97,7 @@ void write_opening_decisions(Writer& log, const PauseEvent& pause, std::size_t m
               pause.tenuring->desired_survivor_bytes, pause.tenuring->threshold, max_tenuring_threshold);
   }
   if (pause.collection_set) write_collection_set(log, *pause.collection_set, pause.sample);
+  for (const OptionalRound& round : pause.optional_rounds) write_optional_round(log, round);
 }
 
 void write_closing_decisions(Writer& log, const PauseEvent& pause) {

@@ -40,9 +40,34 @@ TEST(OldGroups, TheLastGroupMayOvershootTheMaximum) {
   EXPECT_EQ(take("-XX:G1OldCSetRegionThresholdPercent=100", 9, 1).old_regions, 45);
 }
 
-TEST(OldGroups, AFifthOfTheTimeStaysSpare) {
+TEST(OldGroups, GroupsInTheLastFifthOfTheTimeAreOptional) {
   EXPECT_EQ(take("-XX:G1OldCSetRegionThresholdPercent=100 -XX:MaxGCPauseMillis=54", 9, 1).predicted_old_ms, 30);
   EXPECT_EQ(take("-XX:G1OldCSetRegionThresholdPercent=100 -XX:MaxGCPauseMillis=56", 9, 1).predicted_old_ms, 40);
+
+  const CollectionSetChoice choice = take("-XX:G1OldCSetRegionThresholdPercent=100 -XX:MaxGCPauseMillis=110", 20, 1);
+  EXPECT_EQ(choice.optional_threshold_ms, 21);
+  EXPECT_EQ(choice.groups, 8);
+  EXPECT_EQ(choice.optional_groups, 2);
+  EXPECT_EQ(choice.optional_regions, 10);
+  EXPECT_EQ(choice.predicted_optional_ms, 20);
+}
+
+TEST(OldGroups, OptionalRegionsCountTowardsTheMaximum) {
+  const CollectionSetChoice choice = take("-XX:G1OldCSetRegionThresholdPercent=35 -XX:MaxGCPauseMillis=110", 20, 1);
+  EXPECT_EQ(choice.old_regions, 40);
+  EXPECT_EQ(choice.optional_regions, 5);
+  EXPECT_EQ(take("-Xmn16m -XX:MaxGCPauseMillis=26", 9, 1).optional_groups, 0);
+}
+
+TEST(OldGroups, AnOptionalRoundPlansOnThreeQuartersOfTheTimeLeft) {
+  const std::vector optional(3, GroupFacts{5, 2 * mb, 3000});
+  const auto regions_after = [&](double elapsed_ms) {
+    return fit_optional_groups(flags("-XX:MaxGCPauseMillis=100"), RoundPredictor{}, optional, elapsed_ms).regions;
+  };
+  EXPECT_EQ(regions_after(60), 15);
+  EXPECT_EQ(regions_after(61), 10);
+  EXPECT_EQ(regions_after(87), 0);
+  EXPECT_EQ(regions_after(150), 0);
 }
 
 }  // namespace

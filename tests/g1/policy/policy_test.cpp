@@ -150,6 +150,9 @@ RC_GTEST_FIXTURE_PROP(AnyPolicy, CollectsEachCandidateOnceAndEndsTheMixedPhase, 
     RC_ASSERT(set.groups >= 1 && set.groups <= rest.size());
     RC_ASSERT(is_time(set.predicted_young_ms) && is_time(set.predicted_old_ms));
     rest = rest.subspan(set.groups);
+    RC_ASSERT(set.optional_groups <= rest.size());
+    const OptionalRound round = policy->choose_optional_round(rest.first(set.optional_groups), any_ms());
+    RC_ASSERT(round.groups <= set.optional_groups && is_time(round.predicted_ms));
   }
   RC_ASSERT(pauses <= settings.g1_mixed_gc_count_target);
 }

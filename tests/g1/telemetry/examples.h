@@ -31,7 +31,8 @@ inline PauseEvent mixed_pause() {
                   {Phase::post_evacuate, 372.22, 0.35}};
   pause.worker_stats = {{.copy_ms = 1, .copied_bytes = 100}, {.copy_ms = 3, .copied_bytes = 300}};
   pause.tenuring = {1, 1, mb, "survivors are full"};
-  pause.collection_set = {1, 3, 3, 9, 17, 4, 50, 10, 2.5, 4.5, "the minimum"};
+  pause.collection_set = {1, 3, 3, 9, 17, 4, 50, 10, 2.5, 4.5, "the minimum", 2, 10, 1.5, 2};
+  pause.optional_rounds = {{1, 5, 10, 2, 1, "no time"}, {0, 0, 5, 0.5, 0, "no time"}};
   pause.young_size.emplace().eden_regions = 7;
   return pause;
 }

@@ -82,7 +82,11 @@ TEST_F(Log, ShowsDecisionsAndWorkersAtFinerLevels) {
   for (const char* expected : {
            "Desired survivor size 1048576 bytes, new threshold 1 (max threshold 15)\n",
            "- age   1:    2094472 bytes,    2094472 total\n",
-           "Min 3 regions, max 9 regions, available 17 regions (4 groups), time remaining 7.50ms\n",
+           "Min 3 regions, max 9 regions, available 17 regions (4 groups), time remaining 7.50ms, optional threshold "
+           "1.50ms\n",
+           "optional: 10 regions (2 groups), predicted initial time: 4.50ms, predicted optional time: 2.00ms",
+           "Prepared 5 regions out of 10 for optional evacuation. Total predicted time: 1.000ms\n",
+           "Skipping evacuation of 5 optional regions, no more regions can be evacuated in 0.500ms\n",
            "to collection set (the minimum).\n",
            "    Object Copy (ms):              Min: 1.00, Avg: 2.00, Max: 3.00, Diff: 2.00, Sum: 4.00, Workers: 2\n",
            " 100 300\n",
