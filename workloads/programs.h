@@ -11,6 +11,8 @@ std::uint64_t run_cache(Heap& heap, const Parameters& parameters, Progress& prog
 std::uint64_t run_splay(Heap& heap, const Parameters& parameters, Progress& progress);
 std::uint64_t run_ring(Heap& heap, const Parameters& parameters, Progress& progress);
 std::uint64_t run_graph(Heap& heap, const Parameters& parameters, Progress& progress);
+std::uint64_t run_blobs(Heap& heap, const Parameters& parameters, Progress& progress);
+std::uint64_t run_lists(Heap& heap, const Parameters& parameters, Progress& progress);
 std::uint64_t run_chaos(Heap& heap, const Parameters& parameters, Progress& progress);
 
 }  // namespace g1

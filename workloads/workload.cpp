@@ -17,6 +17,8 @@ std::span<const Workload> workloads() {
       Workload{"splay", "high survival, constant relinking: a splay tree of SIZE keys", {50'000, 300'000}, run_splay},
       Workload{"ring", "bulk copying from one huge array: the last SIZE messages", {50'000, 1'000'000}, run_ring},
       Workload{"graph", "no locality: a random graph of SIZE vertices", {500'000, 2'000'000}, run_graph},
+      Workload{"blobs", "humongous churn: arrays of about 1 MB, of which SIZE are kept", {32, 4000}, run_blobs},
+      Workload{"lists", "depth with no breadth: SIZE cells in four linked lists", {1'000'000, 10'000'000}, run_lists},
       Workload{"chaos", "a self-checking test: threads race on SIZE shared slots", {20'000, 5'000'000, 4}, run_chaos},
   };
   return catalog;

@@ -14,6 +14,7 @@ struct Case {
   std::uint64_t ops;
   std::uint64_t with_one_thread;
   std::uint64_t with_four_threads;
+  std::size_t heap_mb = 20;
 };
 
 void PrintTo(const Case& run, std::ostream* out) { *out << run.name; }
@@ -23,8 +24,8 @@ class Yardstick : public testing::TestWithParam<Case> {};
 TEST_P(Yardstick, GivesJavasChecksumInATightVerifiedHeap) {
   const Case& run = GetParam();
   for (const std::uint64_t threads : {1, 4}) {
-    Heap heap{settings_from(
-        "-Xms8m -Xmx20m -XX:ParallelGCThreads=3 -XX:+VerifyBeforeGC -XX:+VerifyAfterGC -XX:+VerifyDuringGC")};
+    Heap heap{settings_from("-Xms8m -Xmx" + std::to_string(run.heap_mb) +
+                            "m -XX:ParallelGCThreads=3 -XX:+VerifyBeforeGC -XX:+VerifyAfterGC -XX:+VerifyDuringGC")};
     Progress progress;
     EXPECT_EQ(run_workload(heap, find_workload(run.name), {run.size, run.ops, threads, 7, 1}, progress),
               threads == 1 ? run.with_one_thread : run.with_four_threads);
@@ -38,7 +39,9 @@ INSTANTIATE_TEST_SUITE_P(Workloads, Yardstick,
                                          Case{"cache", 40'000, 300'000, 0x0a1b6ce23e637711, 0x1b343ab874db23d4},
                                          Case{"splay", 8000, 40'000, 0x247a83541ba604bc, 0x3f323d6f5acdb650},
                                          Case{"ring", 8000, 60'000, 0x43cda9137e379c89, 0x9af6d56a6cffff0d},
-                                         Case{"graph", 100'000, 150'000, 0xb41cc3e58bcf73a2, 0xc59e18b5a4a80147}));
+                                         Case{"graph", 100'000, 150'000, 0xb41cc3e58bcf73a2, 0xc59e18b5a4a80147},
+                                         Case{"blobs", 8, 200, 0x1ac1b20e8ff36efe, 0x186056086d5ea9e0, 64},
+                                         Case{"lists", 60'000, 300'000, 0xd9364ea6dc4cfaa7, 0x1c353726d55c7236}));
 
 TEST(Workloads, RefuseParametersThatLeaveAThreadNothingOrTooMuch) {
   const Workload& cache = find_workload("cache");
