@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(g1lab VERSION 0.1.0 DESCRIPTION "A research testbed for the G1 garbage collector" LANGUAGES CXX)
 
 option(G1LAB_TESTS "Build the tests" OFF)
+option(G1LAB_MICRO "Build g1lab_micro, the microbenchmarks; it needs Google Benchmark" OFF)
 option(G1LAB_CHECKED "Check invariants, and catch references held across a safepoint" OFF)
 option(G1LAB_WERROR "Treat warnings as errors" OFF)
 set(G1LAB_SANITIZE "" CACHE STRING "Sanitizers to build with: thread, or address,undefined")
@@ -18,6 +19,10 @@ g1lab_library(bench PUBLIC g1lab::workloads CLI11::CLI11 fmt::fmt)
 
 add_executable(g1lab bench/main.cpp)
 target_link_libraries(g1lab PRIVATE g1lab::bench)
+
+if(G1LAB_MICRO)
+  add_subdirectory(bench/micro)
+endif()
 
 if(G1LAB_TESTS)
   enable_testing()

@@ -32,10 +32,11 @@ if(G1LAB_SANITIZE MATCHES thread)
                               PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
 endif()
 
-# g1lab_library(FOLDER [PUBLIC ...] [PRIVATE ...]) builds g1lab::FOLDER from every source below FOLDER but main.cpp.
+# g1lab_library(FOLDER [PUBLIC ...] [PRIVATE ...]) builds g1lab::FOLDER from every source below FOLDER but main.cpp
+# and the microbenchmarks.
 function(g1lab_library folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "/(main|bench/micro/[^/]+)\\.cpp$")
   add_library(g1lab_${folder} STATIC ${sources})
   add_library(g1lab::${folder} ALIAS g1lab_${folder})
   target_include_directories(g1lab_${folder} PUBLIC ${PROJECT_SOURCE_DIR})

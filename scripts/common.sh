@@ -7,6 +7,8 @@ build_packages=(g++ cmake ninja-build pkg-config libtbb-dev libhwloc-dev libboos
   libcli11-dev)
 # shellcheck disable=SC2034 # the scripts that source this file use it
 test_packages=("${build_packages[@]}" libgtest-dev libgmock-dev librapidcheck-dev)
+# shellcheck disable=SC2034
+micro_packages=(libbenchmark-dev)
 
 # install_missing PACKAGE...
 install_missing() {
