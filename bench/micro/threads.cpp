@@ -47,9 +47,11 @@ void wake_gang(State& state) {
     Stopwatch stopwatch;
     double ms = 0;
     gang.run(2, [&](unsigned worker) {
-      if (worker == 0) return yield_until([&] { return arrived.load(); });
-      ms = stopwatch.lap();
-      arrived = true;
+      if (worker > 0) {
+        ms = stopwatch.lap();
+        arrived = true;
+      }
+      yield_until([&] { return arrived.load(); });
     });
     return ms;
   };
