@@ -33,10 +33,16 @@ Extent Allocator::in_eden(std::size_t minimum, std::size_t desired, std::optiona
       Region* fresh = allowed ? memory_.regions.take(RegionKind::eden, node) : nullptr;
       if (fresh == nullptr) return {};
       eden_.push_back(fresh);
+      ++eden_regions_taken_;
       current.store(fresh, std::memory_order_release);
     }
     region = current.load(std::memory_order_relaxed);
   }
+}
+
+void Allocator::set_eden_limit(std::size_t regions) {
+  const std::scoped_lock lock{mutex_};
+  eden_limit_ = std::max<std::size_t>(regions, 1);
 }
 
 bool Allocator::old_has_room(std::size_t bytes) {

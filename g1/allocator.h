@@ -34,12 +34,14 @@ class Allocator {
   [[nodiscard]] Occupancy region_counts();
   [[nodiscard]] Occupancy occupancy();
   [[nodiscard]] std::size_t allocated_bytes() const { return allocated_bytes_.load(); }
+  /// Since the heap started.
+  [[nodiscard]] std::size_t eden_regions_taken() const { return eden_regions_taken_.load(std::memory_order_relaxed); }
+  void set_eden_limit(std::size_t regions);
 
   // The rest is for pauses.
 
   /// Ends this eden, and returns its regions in the order in which they were filled.
   std::vector<Region*> take_eden();
-  void set_eden_limit(std::size_t regions) { eden_limit_ = std::max<std::size_t>(regions, 1); }
   /// The old region that is being filled, by mutators and by promotion in turn. May be null.
   Region*& old_region() { return old_region_; }
   std::size_t take_old_allocated_bytes() { return std::exchange(old_allocated_bytes_, 0); }
@@ -51,6 +53,7 @@ class Allocator {
   BufferSizing tlab_sizing_;
   std::vector<std::atomic<Region*>> eden_regions_;  // by node
   std::atomic<std::size_t> allocated_bytes_{0};
+  std::atomic<std::size_t> eden_regions_taken_{0};
 
   std::mutex mutex_;  // never held across a safepoint
   std::vector<Region*> eden_;

@@ -27,6 +27,7 @@ Collector::Collector(Settings chosen, std::vector<Sink*> sinks)
     : settings{with_known_marker(std::move(chosen))},
       policy{make_policy(settings)},
       stress{settings.stress ? std::make_unique<Stress>(settings.stress_seed) : nullptr},
+      cpus{available_cpus()},
       placement{placement_for(Topology::machine(), settings)},
       seats{Topology::machine(), placement.mutators},
       memory{layout_for(Topology::machine(), settings)},
@@ -36,14 +37,14 @@ Collector::Collector(Settings chosen, std::vector<Sink*> sinks)
       refinement_gang{Topology::machine(), std::max(1U, thread_counts(settings).refinement), placement.refinement},
       reporter{settings, std::move(sinks)},
       world{reporter, [this] { cycle.cancel(); }},
-      refinement{memory, safepoint, settings.g1_conc_refinement_threads > 0 ? &refinement_gang : nullptr,
-                 available_cpus(),
+      refinement{memory, safepoint, settings.g1_conc_refinement_threads > 0 ? &refinement_gang : nullptr, cpus,
                  [this](const Refinement::Sweep& sweep) {
                    reporter.publish(RefinementEnded{reporter.ms(sweep.start), ms_between(sweep.start, sweep.end),
                                                     sweep.refined_cards, sweep.young_cards, sweep.interrupted});
                  }},
+      pacer{allocator, refinement, *policy, policy_mutex_},
       cycle{memory, safepoint, marking_gang, reporter, settings},
-      pauses{{settings, memory, roots, allocator, refinement, cycle, *policy, pause_gang, world, stress.get()}} {
+      pauses{{settings, memory, roots, allocator, refinement, pacer, cycle, *policy, pause_gang, world, stress.get()}} {
   commit_initial_heap(Topology::machine(), settings, memory.regions, pause_gang);
   allocator.set_eden_limit(policy->size_young(allocator.occupancy(), {}, reporter.ms()).eden_regions);
   refinement.restart({}, policy->pending_card_limit());
@@ -51,7 +52,7 @@ Collector::Collector(Settings chosen, std::vector<Sink*> sinks)
       HeapStarted{.wall_time = reporter.wall_start(),
                   .time_ms = reporter.ms(),
                   .total_cpus = Topology::machine().total_cpus(),
-                  .available_cpus = available_cpus(),
+                  .available_cpus = cpus,
                   .largest_gang = std::max({pause_gang.size(), marking_gang.size(), refinement_gang.size()}),
                   .machine_memory_bytes = available_memory_bytes(),
                   .placement = placement,
@@ -74,7 +75,8 @@ void Collector::stop() {
                              .humongous_waste_bytes = humongous_waste_bytes(memory.regions),
                              .longest_free_run = memory.regions.longest_free_run(),
                              .peak_mutators = roots.peak_threads(),
-                             .pause_affinity = pause_gang.observed_affinity()});
+                             .pause_affinity = pause_gang.observed_affinity(),
+                             .stalls = pacer.take_stalls()});
 }
 
 bool Collector::try_stopped(Safepoint::Participant& self, const std::function<void()>& body) {
@@ -83,15 +85,23 @@ bool Collector::try_stopped(Safepoint::Participant& self, const std::function<vo
   return ran;
 }
 
+void Collector::refuse(std::size_t bytes, const char* obstacle) const {
+  throw OutOfMemory{fmt::format("out of memory: cannot allocate {} bytes in a heap of {} MB (-Xmx): {}", bytes,
+                                settings.max_heap_size / mb, obstacle)};
+}
+
+void Collector::require_possible(std::size_t bytes) const {
+  if (bytes > settings.max_heap_size) refuse(bytes, "it is larger than the heap");
+}
+
 void Collector::allocate(Safepoint::Participant& self, const Allocation& allocation) {
-  const char* obstacle = allocation.bytes > settings.max_heap_size ? "it is larger than the heap" : nullptr;
+  require_possible(allocation.bytes);
+  const char* obstacle = nullptr;
   // The attempt is repeated inside the stop, so that other threads cannot take the room that this one has made.
   while (obstacle == nullptr && !allocation.attempt() &&
          !try_stopped(self, [&] { obstacle = collect_for(allocation); })) {
   }
-  if (obstacle == nullptr) return;
-  throw OutOfMemory{fmt::format("out of memory: cannot allocate {} bytes in a heap of {} MB (-Xmx): {}",
-                                allocation.bytes, settings.max_heap_size / mb, obstacle)};
+  if (obstacle != nullptr) refuse(allocation.bytes, obstacle);
 }
 
 const char* Collector::collect_for(const Allocation& allocation) {
@@ -106,16 +116,12 @@ const char* Collector::collect_for(const Allocation& allocation) {
 }
 
 void Collector::start_marking_if_due(Safepoint::Participant& self, Cause cause, std::size_t bytes) {
-  if (bytes > settings.max_heap_size) return;
+  require_possible(bytes);
   const auto due = [&] {
     const std::scoped_lock lock{policy_mutex_};
     return pauses.can_start_marking() && policy->should_start_marking(allocator.region_counts(), bytes).start;
   };
-  const auto start = [&] {
-    pauses.request_marking();
-    pauses.young(cause, bytes);
-  };
-  while (due() && !try_stopped(self, start)) {
+  while (due() && !try_stopped(self, [&] { pauses.concurrent_start(cause, bytes); })) {
   }
 }
 
@@ -134,8 +140,9 @@ void Collector::collect_at_random(Safepoint::Participant& self) {
   try_stopped(self, [&] {
     if (roll < 3) {
       pauses.full(roll == 0 ? Cause::last_resort : Cause::explicit_gc, 0);
+    } else if (roll < 40 && pauses.can_start_marking()) {
+      pauses.concurrent_start(Cause::young_request, 0);
     } else {
-      if (roll < 40 && pauses.can_start_marking()) pauses.request_marking();
       pauses.young(Cause::young_request, 0);
     }
     stress->adapt_to(allocator.region_counts().in_use() * settings.g1_heap_region_size);
@@ -146,11 +153,7 @@ void Collector::collect_at_random(Safepoint::Participant& self) {
 std::size_t Collector::start_cycle(Safepoint::Participant& self) {
   const std::size_t earlier = cycle.begun();
   self.while_away([&] { cycle.wait_until_ended(earlier); });
-  const auto start = [&] {
-    pauses.request_marking();
-    pauses.young(Cause::explicit_gc, 0);
-  };
-  while (cycle.begun() == earlier && !try_stopped(self, start)) {
+  while (cycle.begun() == earlier && !try_stopped(self, [&] { pauses.concurrent_start(Cause::explicit_gc, 0); })) {
   }
   return earlier + 1;
 }

@@ -44,6 +44,7 @@ class Collector {
   const Settings settings;
   const std::unique_ptr<Policy> policy;
   const std::unique_ptr<Stress> stress;  // null unless --stress
+  const unsigned cpus;                   // that the process may use
   const Placement placement;
   MutatorSeats seats;
   HeapMemory memory;
@@ -56,12 +57,16 @@ class Collector {
   Reporter reporter;
   World world;
   Refinement refinement;
+  Pacer pacer;
   ConcurrentCycle cycle;
   Pauses pauses;
 
  private:
   /// Returns false if another thread's pause came first.
   bool try_stopped(Safepoint::Participant& self, const std::function<void()>& body);
+  /// Throws OutOfMemory if no collection could make room for `bytes`.
+  void require_possible(std::size_t bytes) const;
+  [[noreturn]] void refuse(std::size_t bytes, const char* obstacle) const;
   /// Returns why the allocation is impossible, or null once it has been made.
   const char* collect_for(const Allocation& allocation);
 

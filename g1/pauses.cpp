@@ -17,10 +17,11 @@ bool Pauses::can_start_marking() const {
          parts_.cycle.stage() == ConcurrentCycle::Stage::idle;
 }
 
-void Pauses::request_marking() {
+void Pauses::concurrent_start(Cause cause, std::size_t request_bytes) {
   require(parts_.cycle.stage() == ConcurrentCycle::Stage::idle, "marking is requested only between cycles");
   candidates_.clear();
   next_ = Next::concurrent_start;
+  young(cause, request_bytes);
 }
 
 // What all pauses share.
@@ -41,6 +42,7 @@ void Pauses::pause(PauseKind kind, Cause cause, unsigned gc_id, const std::funct
     unreported += std::exchange(thread->unreported_cards, {});
   }
   parts_.refinement.add(unreported);
+  pause.stalls = parts_.pacer.take_stalls();
   pause.sample.after = pause.sample.before = parts_.allocator.occupancy();
   pause.sample.old_allocated_bytes = parts_.allocator.take_old_allocated_bytes();
   pause.workers = std::clamp(parts_.policy.pause_workers(pause.sample.before, parts_.roots.threads().size()), 1U,
@@ -121,7 +123,7 @@ CardCounts Pauses::evacuate(PauseEvent& pause) {
   pause.tenuring = parts_.policy.choose_tenuring(heap);
   const std::vector<GroupFacts> groups = candidates_if_mixed();
   CollectionSetChoice& choice = pause.collection_set.emplace(
-      parts_.policy.choose_collection_set(heap, parts_.refinement.pending_cards(), groups));
+      parts_.policy.choose_collection_set(heap, parts_.refinement.pending_cards().total(), groups));
   if (parts_.stress != nullptr) parts_.stress->vary(choice, groups);
   const EvacuationPlan plan{.eden = parts_.allocator.take_eden(),
                             .old = candidates_.take(choice.groups),

@@ -13,6 +13,7 @@
 #include "g1/cycle/candidates.h"
 #include "g1/cycle/concurrent_cycle.h"
 #include "g1/evacuation/evacuation.h"
+#include "g1/pacer.h"
 #include "g1/policy/policy.h"
 #include "g1/world.h"
 
@@ -26,6 +27,7 @@ class Pauses {
     RootSet& roots;
     Allocator& allocator;
     Refinement& refinement;
+    Pacer& pacer;
     ConcurrentCycle& cycle;
     Policy& policy;
     Gang& gang;
@@ -41,8 +43,8 @@ class Pauses {
   // The world is stopped for these. `request_bytes` is the allocation that waits for the pause.
 
   void young(Cause cause, std::size_t request_bytes);
-  /// Makes the next young pause a Concurrent Start, giving up any mixed pauses that are due.
-  void request_marking();
+  /// A young pause that starts a cycle, giving up any mixed pauses that are due.
+  void concurrent_start(Cause cause, std::size_t request_bytes);
   void full(Cause cause, std::size_t request_bytes);
 
  private:

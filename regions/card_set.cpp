@@ -72,21 +72,29 @@ void CardSet::release(std::uint64_t entry) {
   budget_.bitmaps_ -= sizeof(ZoneBits);
 }
 
-void CardSet::add(CardIndex card) {
-  Entry& place = directory()[raw(card) / zone_cards];
-  const std::uint32_t offset = raw(card) % zone_cards;
-  for (std::uint64_t entry = place.load(std::memory_order_acquire); !holds(entry, offset);) {
+void CardSet::add(CardIndex card) { add_word(CardIndex{raw(card) / 64 * 64}, 1ULL << (raw(card) % 64)); }
+
+void CardSet::add_word(CardIndex first, std::uint64_t bits) {
+  Entry& place = directory()[raw(first) / zone_cards];
+  const std::uint32_t first_offset = raw(first) % zone_cards;
+  while (bits != 0) {
+    std::uint64_t entry = place.load(std::memory_order_acquire);
     if (is_bitmap(entry)) {
-      const std::uint64_t bit = 1ULL << (offset % 64);
-      if ((bitmap_of(entry)[offset / 64].fetch_or(bit, std::memory_order_relaxed) & bit) == 0) ++size_;
+      auto& word = bitmap_of(entry)[first_offset / 64];
+      if ((bits & ~word.load(std::memory_order_relaxed)) == 0) return;
+      size_ += std::popcount(bits & ~word.fetch_or(bits, std::memory_order_relaxed));
       return;
     }
-    const std::uint64_t grown = extended(entry, offset);
-    if (place.compare_exchange_strong(entry, grown, std::memory_order_acq_rel)) {
+    const std::uint32_t offset = first_offset + static_cast<std::uint32_t>(std::countr_zero(bits));
+    if (!holds(entry, offset)) {
+      const std::uint64_t grown = extended(entry, offset);
+      if (!place.compare_exchange_strong(entry, grown, std::memory_order_acq_rel)) {
+        release(grown);
+        continue;
+      }
       size_ += grown == full ? zone_cards - few_limit : 1;
-      return;
     }
-    release(grown);
+    bits &= bits - 1;
   }
 }
 

@@ -45,6 +45,8 @@ class CardSet {
   CardSet& operator=(const CardSet&) = delete;
 
   void add(CardIndex card);
+  /// Adds card `first` + i for each bit i. `first` is a multiple of 64.
+  void add_word(CardIndex first, std::uint64_t bits);
   [[nodiscard]] bool contains(CardIndex card) const;
   [[nodiscard]] std::size_t size() const { return size_.load(std::memory_order_relaxed); }
   [[nodiscard]] std::size_t zones() const { return zones_; }

@@ -12,6 +12,7 @@ void RememberedSets::track(std::span<const RegionIndex> group, bool complete) {
     owners_[region] = set;
     complete_[region] = complete;
     sets_[region].store(set.get(), std::memory_order_release);
+    atomic_store(numbers_[region], static_cast<std::uint16_t>(raw(group.front()) + 1));
     regions_.tags().set(region, Tag::tracked);
   }
 }
@@ -20,6 +21,7 @@ void RememberedSets::untrack(RegionIndex region) {
   if (of(region) == nullptr) return;
   regions_.tags().set(region, regions_.tags()[region] & ~Tag::tracked);
   sets_[region].store(nullptr, std::memory_order_relaxed);
+  atomic_store(numbers_[region], std::uint16_t{0});
   complete_[region] = false;
   owners_[region].reset();
 }

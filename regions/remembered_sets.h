@@ -32,30 +32,28 @@ class RememberedSets {
   [[nodiscard]] const CardSetBudget& budget() const { return budget_; }
 
   /// Records the references in `slots`, which lie in one old or humongous region.
-  /// Returns whether any of them points into the young generation.
-  bool record(Slots slots) const {
+  void record(Slots slots) const {
     const Geometry geometry = geometry_;
     const RegionTags& tags = regions_.tags();
-    unsigned seen = 0;
     for (Slot& slot : slots) {
       const Reference target = slot.load();
       if (target == Reference::null) continue;
-      const std::uint8_t tag = tags[geometry.region_of(target)];
-      seen |= tag;
-      if ((tag & Tag::tracked) == 0) continue;
+      if ((tags[geometry.region_of(target)] & Tag::tracked) == 0) continue;
       CardSet* set = of(geometry.region_of(target));
       if (set != nullptr && set != of(geometry.region_of(&slot))) set->add(geometry.card_of(&slot));
     }
-    return (seen & Tag::young) != 0;
   }
 
  private:
+  friend class CardBatch;
+
   RegionTable& regions_;
   Geometry geometry_;
   CardSetBudget budget_;
   PerRegion<std::shared_ptr<CardSet>> owners_;
   PerRegion<std::atomic<CardSet*>> sets_;
   PerRegion<bool> complete_;
+  mutable PerRegion<std::uint16_t> numbers_;  // of each region's set: 1 + the first region of its group, or 0 for none
 };
 
 }  // namespace g1

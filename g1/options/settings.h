@@ -100,7 +100,7 @@ struct Settings {
   std::uint64_t stress_seed = 1;
   std::string marker = "prefetch";
   std::string policy = "hotspot";
-  std::string predictor = "hotspot";
+  std::string predictor = "cautious";
 
   /// Each -Xlog argument, whole and in order.
   std::vector<std::string> logs;

@@ -15,6 +15,8 @@ constexpr std::array policies{
 };
 
 constexpr std::array predictors{
+    PredictorEntry{"cautious", "The hotspot predictor, raised by a high quantile of its own errors",
+                   make_cautious_predictor},
     PredictorEntry{"hotspot", "JDK 25's decaying mean of each unit cost, plus a margin", make_hotspot_predictor},
 };
 

@@ -16,6 +16,7 @@ using PredictorFactory = std::unique_ptr<Predictor>(const Settings&);
 
 // Each is defined in a file of its own, and listed in catalog.cpp.
 PolicyFactory make_hotspot_policy;
+PredictorFactory make_cautious_predictor;
 PredictorFactory make_hotspot_predictor;
 
 struct PolicyEntry {

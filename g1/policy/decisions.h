@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <limits>
 #include <string_view>
 #include <vector>
 
@@ -15,6 +16,11 @@ struct YoungSize {
   double base_ms = 0;               // predicted cost of the next pause with an empty eden
   double predicted_ms = 0;          // and with this one
   std::string_view reason;
+};
+
+struct Pace {
+  std::size_t eden_regions = 0;                                                 // replaces YoungSize's
+  std::size_t tolerated_dirty_cards = std::numeric_limits<std::size_t>::max();  // with more, mutators help to refine
 };
 
 struct Tenuring {

@@ -9,11 +9,13 @@
 #include "g1/policy/ihop.h"
 #include "g1/policy/old_groups.h"
 #include "g1/policy/overhead_limit.h"
+#include "g1/policy/pace.h"
 #include "g1/policy/pause_cost.h"
 #include "g1/policy/pause_history.h"
 #include "g1/policy/policy.h"
 #include "g1/policy/tenuring.h"
 #include "g1/policy/worker_count.h"
+#include "g1/policy/young_bounds.h"
 #include "g1/policy/young_size.h"
 
 namespace g1 {
@@ -38,15 +40,22 @@ class HotSpotPolicy final : public Policy {
   }
 
   YoungSize size_young(const Occupancy& heap, std::span<const GroupFacts> candidates, double now_ms) override {
-    const NextPause next{
-        .what = collecting_with(candidates),
-        .old_regions_ms = predict_groups_ms(*predictor_, required_groups(candidates, min_old_regions_)),
-        .earliest_in_ms =
-            history_.wait_for_full_pause_ms(settings_.max_gc_pause_millis, settings_.gc_pause_interval_millis, now_ms)};
-    const YoungSize size = choose_young_size(settings_, *predictor_, heap, next);
+    next_ = {.what = collecting_with(candidates),
+             .old_regions_ms = predict_groups_ms(*predictor_, required_groups(candidates, min_old_regions_)),
+             .earliest_in_ms = history_.wait_for_full_pause_ms(settings_.max_gc_pause_millis,
+                                                               settings_.gc_pause_interval_millis, now_ms),
+             .pending_cards = std::nullopt};
+    const YoungSize size = choose_young_size(settings_, *predictor_, heap, next_);
     target_young_regions_ = size.eden_regions + heap.survivor;
     desired_young_regions_ = size.desired_regions;
     return size;
+  }
+
+  Pace revise_pace(const Occupancy& heap, const CardBacklog& cards) override {
+    if (young_bounds(settings_, heap).fixed) return {.eden_regions = excess_over(target_young_regions_, heap.survivor)};
+    const Pace pace = choose_pace(settings_, *predictor_, heap, next_, cards);
+    target_young_regions_ = pace.eden_regions + heap.survivor;
+    return pace;
   }
 
   Tenuring choose_tenuring(const Occupancy& heap) override {
@@ -97,6 +106,7 @@ class HotSpotPolicy final : public Policy {
   Ihop ihop_{settings_};
   GrowthByPauseTime growth_;
   OverheadLimit overhead_;
+  NextPause next_;
   AgeTable ages_{};
   std::size_t target_young_regions_ = 0;
   std::size_t desired_young_regions_ = 0;

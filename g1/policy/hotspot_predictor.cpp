@@ -110,7 +110,7 @@ class HotSpotPredictor final : public Predictor {
  private:
   void learn_costs(const PauseSample& pause) {
     const EvacuationCosts& work = pause.evacuation;
-    const Collecting what = pause.kind == PauseKind::mixed ? Collecting::mixed : Collecting::young_only;
+    const Collecting what = collecting_in(pause.kind);
     const std::size_t cards = work.pending_cards + work.remset_cards;
     const std::size_t young_regions = pause.before.eden + pause.before.survivor;
 

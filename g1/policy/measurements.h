@@ -66,6 +66,13 @@ struct PauseSample {
   [[nodiscard]] double end_ms() const { return start_ms + length_ms; }
 };
 
+/// The marked cards that a pause would find now.
+struct CardBacklog {
+  std::size_t young = 0;    // they point into the young generation, so only a pause removes them
+  std::size_t dirty = 0;    // refinement may yet remove these
+  std::size_t carried = 0;  // the dirty ones that the last pause left
+};
+
 /// An old region, as marking found it.
 struct MarkedRegion {
   std::size_t index = 0;

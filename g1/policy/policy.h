@@ -22,6 +22,9 @@ class Policy {
   /// At start-up and after each evacuation or Full GC. `candidates` is empty unless the next pause is mixed.
   virtual YoungSize size_young(const Occupancy& heap, std::span<const GroupFacts> candidates, double now_ms) = 0;
 
+  /// Between pauses, each time that eden has taken a region.
+  virtual Pace revise_pace(const Occupancy& heap, const CardBacklog& cards) = 0;
+
   /// At the start of an evacuation pause.
   virtual Tenuring choose_tenuring(const Occupancy& heap) = 0;
 

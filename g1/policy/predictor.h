@@ -10,6 +10,10 @@ namespace g1 {
 /// Cards and copying cost differently once old regions are collected too.
 enum class Collecting : std::uint8_t { young_only, mixed };
 
+constexpr Collecting collecting_in(PauseKind kind) {
+  return kind == PauseKind::mixed ? Collecting::mixed : Collecting::young_only;
+}
+
 /// Learns from past pauses what the parts of the next one will cost. No answer is negative, and more work never costs
 /// less: sizes are found by binary search.
 class Predictor {

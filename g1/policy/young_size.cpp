@@ -51,7 +51,8 @@ YoungSize choose_young_size(const Settings& settings, const Predictor& predictor
   YoungSize size;
   size.min_regions = std::max(bounds.min, heap.survivor + 1);
   size.max_regions = std::max(bounds.max, size.min_regions);
-  size.base_ms = predict_base_ms(predictor, heap, predictor.pending_cards(next.what), next.what) + next.old_regions_ms;
+  const double cards = next.pending_cards.value_or(predictor.pending_cards(next.what));
+  size.base_ms = predict_base_ms(predictor, heap, cards, next.what) + next.old_regions_ms;
   const auto pause_ms = [&](std::size_t eden) { return size.base_ms + predict_eden_ms(predictor, eden, next.what); };
 
   Eden eden{size.min_regions - heap.survivor, "the young size is fixed"};

@@ -74,6 +74,19 @@ struct WorkerStats {
   }
 };
 
+/// Mutators that helped refinement, or waited for it, instead of running the program.
+struct RefinementStalls {
+  std::size_t count = 0;
+  std::size_t refined_cards = 0;
+  double total_ms = 0;  // summed over threads, with any pause that came in between
+
+  void operator+=(const RefinementStalls& other) {
+    count += other.count;
+    refined_cards += other.refined_cards;
+    total_ms += other.total_ms;
+  }
+};
+
 struct PauseEvent {
   unsigned gc_id = 0;  // Remark and Cleanup carry their cycle's
   Cause cause{};
@@ -90,6 +103,7 @@ struct PauseEvent {
   std::size_t failed_regions = 0;
   std::size_t eagerly_reclaimed_objects = 0;
   std::size_t remset_bytes = 0;  // after the pause
+  RefinementStalls stalls;       // since the last pause
 
   std::optional<Tenuring> tenuring;
   std::optional<CollectionSetChoice> collection_set;
@@ -156,6 +170,7 @@ struct HeapEnded {
   std::size_t longest_free_run = 0;       // in regions
   std::size_t peak_mutators = 0;
   std::vector<std::vector<unsigned>> pause_affinity;  // for each worker, as the operating system reported it
+  RefinementStalls stalls;                            // since the last pause
 };
 
 using Event = std::variant<HeapStarted, PauseEvent, CyclePhaseBegan, CyclePhaseEnded, RefinementEnded, HeapEnded>;

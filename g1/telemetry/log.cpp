@@ -27,11 +27,17 @@ class LogSink final : public Sink {
     writer_.set_origin(start.wall_time);
     logging::write_start(writer_, start, settings_);
   }
-  void write(const PauseEvent& pause) { pause_lines_.write(writer_, pause); }
+  void write(const PauseEvent& pause) {
+    logging::write_stalls(writer_, pause.stalls, pause.sample.start_ms);
+    pause_lines_.write(writer_, pause);
+  }
   void write(const CyclePhaseBegan& phase) { logging::write_phase_start(writer_, phase, settings_.conc_gc_threads); }
   void write(const CyclePhaseEnded& phase) { logging::write_phase_end(writer_, phase); }
   void write(const RefinementEnded& sweep) { logging::write_refinement(writer_, sweep); }
-  void write(const HeapEnded& end) { logging::write_exit(writer_, end); }
+  void write(const HeapEnded& end) {
+    logging::write_stalls(writer_, end.stalls, end.time_ms);
+    logging::write_exit(writer_, end);
+  }
 
   Settings settings_;
   logging::Writer writer_;

@@ -142,6 +142,7 @@ json pause_json(const PauseEvent& pause) {
                            {"start_ms", rounded(sample.start_ms)},
                            {"length_ms", rounded(sample.length_ms)},
                            {"safepoint_ms", rounded(pause.safepoint_ms)},
+                           {"refinement_stall_ms", rounded(pause.stalls.total_ms)},
                            {"user_ms", rounded(pause.user_ms)},
                            {"system_ms", rounded(pause.system_ms)},
                            {"workers", pause.workers},

@@ -26,6 +26,7 @@ void add_to(Summary& summary, const PauseEvent& pause) {
   summary.pause_ms[pause.sample.kind].push_back(pause.sample.length_ms);
   summary.safepoint_ms.push_back(pause.safepoint_ms);
   summary.verify_ms += pause.verify_ms;
+  summary.stalls += pause.stalls;
   count_hard_states(summary.hard_states, pause);
   if (!evacuates(pause.sample.kind)) return;
   summary.copied_bytes += pause.sample.evacuation.copied_bytes;
@@ -54,7 +55,11 @@ void add_to(Summary& summary, const RefinementEnded& sweep) {
 }
 
 void add_to(Summary& summary, const HeapStarted& started) { summary.started = started; }
-void add_to(Summary& summary, const HeapEnded& ended) { summary.ended = ended; }
+void add_to(Summary& summary, const HeapEnded& ended) {
+  summary.ended = ended;
+  summary.stalls += ended.stalls;
+}
+
 void add_to(Summary& /*summary*/, const CyclePhaseBegan& /*began*/) {}  // its end says it all
 
 }  // namespace

@@ -49,6 +49,7 @@ struct Summary {
   std::vector<std::size_t> worker_copied_bytes;  // by position in PauseEvent::worker_stats
   CycleTotals cycles;
   RefinementTotals refinement;
+  RefinementStalls stalls;
   HardStates hard_states;
 
   void add(const Event& event);

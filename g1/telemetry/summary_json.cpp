@@ -44,6 +44,10 @@ json json_of(const RefinementTotals& totals) {
           {"total_ms", rounded(totals.total_ms)}};
 }
 
+json json_of(const RefinementStalls& stalls) {
+  return {{"count", stalls.count}, {"refined_cards", stalls.refined_cards}, {"total_ms", rounded(stalls.total_ms)}};
+}
+
 json json_of(const HardStates& states) {
   return {{"pauses_during_marking", states.pauses_during_marking},
           {"pauses_during_rebuild", states.pauses_during_rebuild},
@@ -86,6 +90,7 @@ json summary_json(const Summary& summary) {
             {"worker_copied_bytes", summary.worker_copied_bytes}}},
           {"cycles", json_of(summary.cycles)},
           {"refinement", json_of(summary.refinement)},
+          {"refinement_stalls", json_of(summary.stalls)},
           {"hard_states", json_of(summary.hard_states)},
           {"placement", placement_json(summary)},
           {"machine",

@@ -22,6 +22,21 @@ std::set<std::uint32_t> contents(const CardSet& set) {
   return cards;
 }
 
+RC_GTEST_PROP(CardSet, AddsAWordAsItWouldEachOfItsCards, ()) {
+  CardSetBudget budget;
+  budget.set_limit(mb);
+  CardSet set{heap_bytes, budget};
+  std::set<std::uint32_t> model;
+  for (const auto& [word, bits] : *rc::gen::arbitrary<std::vector<std::pair<std::uint8_t, std::uint64_t>>>()) {
+    set.add_word(CardIndex{word * 64U}, bits);
+    for (unsigned bit = 0; bit < 64; ++bit) {
+      if (((bits >> bit) & 1U) != 0) model.insert((word * 64U) + bit);
+    }
+  }
+  RC_ASSERT(contents(set) == model);
+  RC_ASSERT(set.size() == model.size());
+}
+
 RC_GTEST_PROP(CardSet, HoldsWhatWasAddedAndMoreOnlyWhenOutOfBudget, ()) {
   const auto added =
       *rc::gen::container<std::vector<std::uint32_t>>(rc::gen::resize(100, rc::gen::inRange(0U, heap_cards)));

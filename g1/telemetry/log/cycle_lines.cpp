@@ -32,4 +32,11 @@ void write_refinement(Writer& log, const RefinementEnded& sweep) {
             sweep.interrupted ? "interrupted" : "completed", sweep.refined_cards, sweep.young_cards, sweep.length_ms);
 }
 
+void write_stalls(Writer& log, const RefinementStalls& stalls, double time_ms) {
+  if (stalls.count == 0) return;
+  log.at(time_ms);
+  log.info(Topic::refine, "Mutator refinement: {} stalls, {} cards refined, {:.3f}ms", stalls.count,
+           stalls.refined_cards, stalls.total_ms);
+}
+
 }  // namespace g1::logging

@@ -15,7 +15,7 @@ TEST(PolicyCatalog, AnUnknownNameIsBadInputThatListsTheChoices) {
   };
   Settings settings = flags();
   settings.predictor = "oracle";
-  EXPECT_THAT([&] { make_policy(settings); }, refuses("unknown predictor 'oracle'; choose from hotspot"));
+  EXPECT_THAT([&] { make_policy(settings); }, refuses("unknown predictor 'oracle'; choose from cautious, hotspot"));
   settings.policy = "greedy";
   EXPECT_THAT([&] { make_policy(settings); }, refuses("unknown policy 'greedy'; choose from hotspot"));
 }

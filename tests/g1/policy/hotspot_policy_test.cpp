@@ -9,7 +9,9 @@ namespace g1::policy_test {
 namespace {
 
 TEST(HotSpotPolicy, StartsWithTheEdenOfJdk25) {
-  const YoungSize young = make_policy(flags("-XX:MaxGCPauseMillis=30"))->size_young(heap({.committed = 16}), {}, 0);
+  Settings settings = flags("-XX:MaxGCPauseMillis=30");
+  settings.predictor = "hotspot";
+  const YoungSize young = make_policy(settings)->size_young(heap({.committed = 16}), {}, 0);
   EXPECT_EQ(young.eden_regions, 1);
   EXPECT_EQ(young.max_regions, 9);
   EXPECT_DOUBLE_EQ(young.base_ms, 10);
@@ -51,6 +53,14 @@ TEST(HotSpotPolicy, MakesRoomInTheGoalForTheNextMixedPause) {
   policy->choose_candidates(now, std::vector(160, MarkedRegion{}));
   EXPECT_EQ(policy->size_young(now, {}, 0).eden_regions, 320);
   EXPECT_EQ(policy->size_young(now, std::vector(22, GroupFacts{.regions = 5}), 0).eden_regions, 200);
+}
+
+TEST(HotSpotPolicy, NeverPacesAFixedYoungSize) {
+  const auto policy = make_policy(flags("-Xmn16m -XX:MaxGCPauseMillis=1"));
+  policy->size_young(heap({.committed = 128, .survivor = 2}), {}, 0);
+  const Pace pace = policy->revise_pace(heap({.committed = 128, .eden = 1, .survivor = 2}), {.young = mb, .dirty = mb});
+  EXPECT_EQ(pace.eden_regions, 14);
+  EXPECT_EQ(pace.tolerated_dirty_cards, SIZE_MAX);
 }
 
 TEST(HotSpotPolicy, GivesUpOnAHeapThatOnlyCollects) {

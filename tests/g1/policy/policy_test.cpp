@@ -113,6 +113,15 @@ RC_GTEST_FIXTURE_PROP(AnyPolicy, GivesAnEdenThatExistsAndKeepsItsBounds, ()) {
   RC_ASSERT(!young.reason.empty());
 }
 
+RC_GTEST_FIXTURE_PROP(AnyPolicy, RevisesEdenWithinItsBounds, ()) {
+  const YoungSize young = policy->size_young(now, {}, now_ms);
+  now.eden = between(0, std::min(young.eden_regions, now.free_committed()));
+  const Pace pace = policy->revise_pace(now, {between(0, gb), between(0, gb), between(0, gb)});
+  RC_ASSERT(pace.eden_regions >= std::max<std::size_t>(now.eden, 1));
+  RC_ASSERT(pace.eden_regions + now.survivor <= young.max_regions);
+  RC_ASSERT(pace.tolerated_dirty_cards > 0U);
+}
+
 RC_GTEST_FIXTURE_PROP(AnyPolicy, StaysWithinTheFlagsAndTheHeap, ()) {
   const Tenuring tenuring = policy->choose_tenuring(now);
   RC_ASSERT(tenuring.threshold <= settings.max_tenuring_threshold);

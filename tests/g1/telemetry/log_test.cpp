@@ -96,6 +96,17 @@ TEST_F(Log, ShowsDecisionsAndWorkersAtFinerLevels) {
   }
 }
 
+TEST_F(Log, ReportsMutatorsThatStalledForRefinement) {
+  PauseEvent pause = mixed_pause();
+  HeapEnded end;
+  EXPECT_EQ(lines("gc+refine", {pause, end}), "");
+  pause.stalls = {2, 300, 1.5};
+  end.stalls = {1, 0, 0.25};
+  EXPECT_EQ(lines("gc+refine", {pause, end}),
+            "Mutator refinement: 2 stalls, 300 cards refined, 1.500ms\n"
+            "Mutator refinement: 1 stalls, 0 cards refined, 0.250ms\n");
+}
+
 TEST_F(Log, SelectsByExactTagsWildcardsAndLevelsWithTheLastWinning) {
   const std::vector<Event> events{mixed_pause()};
   EXPECT_EQ(lines("heap", events), "");

@@ -27,7 +27,8 @@ TEST_F(Result, HasARecordForEachPauseWithItsReasonsAndPrediction) {
   ASSERT_EQ(result["pause_records"].size(), 2U);
   nlohmann::json& mixed = result["pause_records"][0];
   EXPECT_EQ(mixed["kind"], "mixed");
-  EXPECT_EQ(mixed["predicted_ms"], 7);
+  EXPECT_EQ(mixed["predicted_ms"], 8) << "young, old, and the optional round that was taken";
+  EXPECT_EQ(mixed["policy"]["optional_rounds"][0]["regions"], 5);
   EXPECT_EQ(mixed["length_ms"], 6.409);
   EXPECT_EQ(mixed["phases_ms"]["evacuate"], 4.99);
   EXPECT_EQ(mixed["policy"]["collection_set"]["reason"], "the minimum");

@@ -32,20 +32,27 @@ TEST(Summary, CountsHardStates) {
   summary.add(pause);
   pause.sample.kind = PauseKind::normal;
   summary.add(pause);
+  summary.add(mixed_pause());
   summary.add(CyclePhaseEnded{.phase = CyclePhase::mark, .mark_stack_overflows = 9});
-  EXPECT_THAT(summary.hard_states, FieldsAre(1U, 1U, 2U, 1U, 1U, 5U, 9U));
+  EXPECT_THAT(summary.hard_states, FieldsAre(1U, 1U, 2U, 1U, 1U, 5U, 9U, 1U));
 }
 
 TEST(Summary, AddsUpCyclesRefinementAndWorkers) {
   Summary summary;
   for (const bool cut_short : {false, false, true}) {
-    summary.add(mixed_pause());
+    PauseEvent pause = mixed_pause();
+    pause.stalls = {2, 300, 1.5};
+    summary.add(pause);
     summary.add(CyclePhaseEnded{.phase = CyclePhase::mark_cycle, .aborted = cut_short});
     summary.add(RefinementEnded{0, 2, 10, 4, cut_short});
   }
   summary.add(CyclePhaseEnded{.phase = CyclePhase::undo_cycle});
   EXPECT_THAT(summary.cycles, FieldsAre(2U, 1U, 1U, 9U));
   EXPECT_THAT(summary.refinement, FieldsAre(3U, 1U, 30U, 12U, 6));
+  HeapEnded end;
+  end.stalls = {1, 5, 0.5};
+  summary.add(end);
+  EXPECT_THAT(summary.stalls, FieldsAre(7U, 905U, 5));
   EXPECT_THAT(summary.worker_copied_bytes, testing::ElementsAre(300U, 900U));
 }
 
