@@ -33,6 +33,7 @@ class CautiousPredictor final : public Predictor {
       : mean_(make_hotspot_predictor(settings)), goal_ms_(real(settings.max_gc_pause_millis)) {}
 
   void observe(const PauseSample& pause, double mutator_ms) override {
+    preparing_ = pause.kind == PauseKind::cleanup;
     if (!evacuates(pause.kind)) {
       rebuilding_ = pause.kind == PauseKind::remark;
     } else if (!pause.evacuation.failed) {
@@ -43,6 +44,8 @@ class CautiousPredictor final : public Predictor {
 
   [[nodiscard]] double fixed_ms() const override { return mean_->fixed_ms() * margin(Collecting::young_only); }
   [[nodiscard]] double cards_ms(double cards, Collecting what) const override {
+    // The cards of Prepare Mixed point to its survivors, so the first mixed pause has to afford them too.
+    if (preparing_) what = Collecting::mixed;
     return mean_cards_ms(cards, what) * margin(what);
   }
   [[nodiscard]] double copy_ms(double bytes, Collecting what) const override {
@@ -99,6 +102,7 @@ class CautiousPredictor final : public Predictor {
   double goal_ms_;
   std::array<Stage, 3> stages_;
   bool rebuilding_ = false;  // from Remark until Cleanup or a Full GC
+  bool preparing_ = false;   // from Cleanup until the next pause
 };
 
 }  // namespace

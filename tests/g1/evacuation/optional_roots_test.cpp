@@ -47,7 +47,7 @@ struct OptionalRounds : testing::Test {
     return result;
   }
 
-  void expect_intact(const Root<RefArray<Node>>& index, bool through_young) {
+  void expect_intact(const Root<RefArray<Node>>& index, bool through_young) const {
     ASSERT_TRUE(t.is_list(list, length));
     Ref<Node> node = list;
     for (std::size_t i = 0; i < length; ++i, node = t.m.load(node, &Node::next)) {

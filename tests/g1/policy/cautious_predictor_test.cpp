@@ -74,6 +74,7 @@ TEST(CautiousPredictor, LearnsTheCostOfCardsFromFewAndForEachStageOfTheCycle) {
   observe(PauseKind::normal, 0.3);
   EXPECT_NEAR(cost(Collecting::young_only), 0.36, 0.005);
   predictor->observe(pause_of(PauseKind::cleanup), 10);
+  EXPECT_EQ(cost(Collecting::young_only), cost(Collecting::mixed)) << "in Prepare Mixed";
   observe(PauseKind::mixed, 0.5);
   EXPECT_NEAR(cost(Collecting::young_only), 0.12, 0.005);
   EXPECT_NEAR(cost(Collecting::mixed), 0.6, 0.005);
