@@ -26,6 +26,7 @@ class WorkStack {
     *top_ = item;
     top_ += wanted ? 1 : 0;
   }
+  [[nodiscard]] T top() const { return top_[-1]; }
   T pop() { return *--top_; }
 
   /// Removes `count` items, at most half of all, and passes them to `take`. They are every other one of the oldest:

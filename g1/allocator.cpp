@@ -88,6 +88,12 @@ void Allocator::retire(AllocationBuffer& tlab) {
   fill(std::exchange(tlab, {}).rest());
 }
 
+void Allocator::retire(Tlabs& tlabs) {
+  retire(tlabs.objects);
+  retire(tlabs.bulk);
+  tlabs = {};
+}
+
 Occupancy Allocator::region_counts() {
   const std::scoped_lock lock{mutex_};
   const RegionTable& regions = memory_.regions;

@@ -8,7 +8,7 @@
 #include "g1/blueprint.h"
 #include "g1/options/settings.h"
 #include "g1/policy/measurements.h"
-#include "regions/allocation_buffer.h"
+#include "g1/tlabs.h"
 #include "regions/heap_memory.h"
 
 namespace g1 {
@@ -29,6 +29,7 @@ class Allocator {
   [[nodiscard]] const BufferSizing& tlab_sizing() const { return tlab_sizing_; }
   /// Gives up a TLAB, leaving its region walkable.
   void retire(AllocationBuffer& tlab);
+  void retire(Tlabs& tlabs);
 
   /// Region counts only: `used_bytes` takes a walk over the regions, which `occupancy` makes.
   [[nodiscard]] Occupancy region_counts();

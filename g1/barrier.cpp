@@ -8,9 +8,14 @@
 
 namespace g1 {
 
-void Barrier::log(Reference overwritten) { satb_.log(thread_.satb_log, overwritten); }
+void Barrier::log(Reference overwritten) {
+  if (overwritten == Reference::null) return;
+  satb_.log(thread_.satb_log, overwritten);
+}
 
-void Barrier::mark(const Slot& slot, Card card) {
+void Barrier::mark(const Slot& slot, Reference value) {
+  const Card card = card_needed(geometry_, tags_, slot, value);
+  if (card == Card::clean) return;
   Jitter::point();
   cards_->mark(geometry_.card_of(&slot), geometry_.region_of(&slot), card);
   thread_.unreported_cards.add(card);

@@ -25,51 +25,50 @@ class Barrier {
   void refresh(BarrierMode mode, CardTable& cards) {
     mode_ = mode;
     cards_ = &cards;
-    if (thread_.tlab.end != fresh_.end) set_fresh({});
-  }
-
-  /// Names the thread's TLAB. Its objects are young, and newer than any snapshot, so stores into them need nothing.
-  void set_fresh(Extent tlab) {
-    fresh_ = tlab;
-    fresh_bytes_ = tlab.bytes();
+    card_view_ = cards.view();
   }
 
   [[nodiscard]] const Geometry& geometry() const { return geometry_; }
 
-  /// The hook that every reference store passes. `overwritten()` gives the old value, and `write()` makes the store.
-  /// No safepoint comes between the parts, so their order does not matter to the collector.
-  template <class Overwritten, class Write>
-  void on_store(Slot& slot, Reference value, Overwritten overwritten, Write write) {
-    if (reinterpret_cast<std::uintptr_t>(&slot) - reinterpret_cast<std::uintptr_t>(fresh_.begin) < fresh_bytes_) {
-      write();
-      return;
-    }
-    if (mode_ != BarrierMode::cards) [[unlikely]] {
-      if (const Reference old = overwritten(); old != Reference::null) log(old);
-    }
-    write();
-    const Card card = card_needed(geometry_, tags_, slot, value);
-    if (card != Card::clean && (*cards_)[geometry_.card_of(&slot)] == Card::clean) mark(slot, card);
+  /// The hook that every reference store passes. No safepoint comes between its parts, so their order does not matter
+  /// to the collector.
+  void store(Slot& slot, Reference value, std::memory_order order = std::memory_order_relaxed) {
+    before(slot);
+    slot.store(value, order);
+    after(slot, value);
   }
 
-  void store(Slot& slot, Reference value, std::memory_order order = std::memory_order_relaxed) {
-    on_store(slot, value, [&] { return slot.load(); }, [&] { slot.store(value, order); });
+  /// The same for null, which needs no card.
+  void clear(Slot& slot, std::memory_order order) {
+    before(slot);
+    slot.store(Reference::null, order);
   }
 
   /// For a store that an atomic operation has already made.
   void stored(Slot& slot, Reference old, Reference value) {
-    on_store(slot, value, [&] { return old; }, [] {});
+    if (mode_ != BarrierMode::cards) log(old);
+    after(slot, value);
   }
 
  private:
-  void log(Reference overwritten);
-  void mark(const Slot& slot, Card card);
+  void before(Slot& slot) {
+    if (mode_ != BarrierMode::cards) [[unlikely]] {
+      log(slot.load());
+    }
+  }
+  void after(const Slot& slot, Reference value) {
+    if (may_need_mark(geometry_, tags_, slot, value, card_view_[&slot])) [[unlikely]] {
+      mark(slot, value);
+    }
+  }
 
-  Extent fresh_;
-  std::size_t fresh_bytes_ = 0;
+  void log(Reference overwritten);
+  void mark(const Slot& slot, Reference value);
+
   Geometry geometry_;
   BarrierMode mode_ = BarrierMode::cards;
   const RegionTags& tags_;
+  CardView card_view_;
   CardTable* cards_ = nullptr;
   ThreadState& thread_;
   SatbQueue& satb_;

@@ -14,16 +14,11 @@ struct Blueprint {
   std::size_t bytes;
   std::uint32_t length = 0;  // of an array
 
-  /// Makes zeroed memory this object.
-  void stamp(Address object) const {
-    if (length != 0) set_array_length(object, length);
-    header.store(object);
-  }
-
   /// Makes any memory this object, but zeroes only the first `zeroed_bytes` of it.
   void format(Address object, std::size_t zeroed_bytes) const {
     std::memset(object, 0, zeroed_bytes);
-    stamp(object);
+    if (length != 0) set_array_length(object, length);
+    header.store(object);
   }
 };
 

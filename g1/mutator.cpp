@@ -22,8 +22,8 @@ Mutator::Mutator(Heap& heap)
 }
 
 Mutator::~Mutator() {
-  require(thread_.roots.cells().empty(), "a Mutator outlives its Roots");
-  collector_.allocator.retire(thread_.tlab);
+  require(thread_.roots.top() == nullptr, "a Mutator outlives its Roots");
+  collector_.allocator.retire(thread_.tlabs);
   collector_.cycle.satb().flush(thread_.satb_log);
   collector_.refinement.add(thread_.unreported_cards);
   collector_.roots.remove(thread_);

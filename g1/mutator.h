@@ -1,7 +1,10 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <concepts>
+#include <memory>
+#include <span>
 
 #include "concurrent/mutator_seats.h"
 #include "concurrent/safepoint.h"
@@ -20,6 +23,15 @@ enum class Collection : std::uint8_t {
   full,
 };
 
+/// A field's first value, for `Mutator::make`.
+template <class Holder, class T>
+struct Initial {
+  Initial(Field<T> Holder::* where, std::type_identity_t<Ref<T>> what) : field{where}, value{what} {}
+
+  Field<T> Holder::* field;
+  Ref<T> value;
+};
+
 /// A thread's attachment to a heap, from its construction to its destruction. Only that thread uses it.
 ///
 /// Calls marked *safepoint* may move objects, and may throw VerifyFailed. A thread reaches one often, or waits inside
@@ -31,21 +43,58 @@ class Mutator {
   Mutator(const Mutator&) = delete;
   Mutator& operator=(const Mutator&) = delete;
 
-  /// A new T, all zeros. Safepoint; throws OutOfMemory.
+  /// A new T, all zeros but for the fields that are given: `make<Tree>(Initial{&Tree::left, left})`. Their values need
+  /// no Root and pay no barrier. Safepoint; throws OutOfMemory.
+  template <std::derived_from<Object> T, class... Holders, class... Targets>
+  [[gnu::always_inline]] Ref<T> make(Initial<Holders, Targets>... initial) {
+    std::array<Address, sizeof...(Targets)> values{reinterpret_cast<Address>(initial.value.get())...};
+    const std::size_t bytes = padded(sizeof(T));
+    note_possible_safepoint();
+    Address place = thread_.tlabs.objects.top;
+    if (!thread_.tlabs.objects.fits(bytes)) [[unlikely]] {
+      // A copy, so that the fast path keeps the values in registers.
+      auto kept = values;
+      place = allocate_keeping(kept, header_of<T>, bytes);
+      values = kept;
+    } else {
+      advance(thread_.tlabs.objects, bytes, allocation_prefetch_bytes);
+    }
+    // The object is young and newer than any snapshot, which is why the barriers have nothing to do.
+    T* object = new (place) T();
+    header_of<T>.initialise(place);
+    [[maybe_unused]] const Address* value = values.data();
+    (field_of(object, initial.field).slot_.initialise(barrier_.geometry().encode(*value++)), ...);
+    return Ref<T>{object};
+  }
+
   template <std::derived_from<Object> T>
-  Ref<T> make(Generation generation = Generation::young) {
-    return Ref<T>{reinterpret_cast<T*>(allocate({header_of<T>, padded(sizeof(T))}, generation))};
+  Ref<T> make(Generation generation) {
+    if (generation == Generation::young) return make<T>();
+    return Ref<T>{reinterpret_cast<T*>(allocate_slowly(header_of<T>, padded(sizeof(T)), 0, generation))};
   }
 
   /// A new array, all zeros. Safepoint; throws OutOfMemory.
   template <class Element>
-  Ref<Array<Element>> make_array(std::size_t length, Generation generation = Generation::young) {
+  [[gnu::always_inline]] Ref<Array<Element>> make_array(std::size_t length, Generation generation = Generation::young) {
     if (length > max_array_length) [[unlikely]] {
       refuse_array(length);
     }
     const std::size_t bytes = padded(align_up(Array<Element>::type.fixed_bytes + (length * sizeof(Element)), 8));
-    const Blueprint blueprint{header_of<Array<Element>>, bytes, static_cast<std::uint32_t>(length)};
-    return Ref<Array<Element>>{reinterpret_cast<Array<Element>*>(allocate(blueprint, generation))};
+    const bool bulk = Tlabs::is_bulk(Array<Element>::type, bytes);
+    AllocationBuffer& tlab = bulk ? thread_.tlabs.bulk : thread_.tlabs.objects;
+    note_possible_safepoint();
+    Address array = tlab.top;
+    if (generation != Generation::young || !tlab.fits(bytes)) [[unlikely]] {
+      array = allocate_slowly(header_of<Array<Element>>, bytes, static_cast<std::uint32_t>(length), generation);
+    } else {
+      // Element by element, since after a store of bytes the compiler would have to reload every variable.
+      auto* elements = reinterpret_cast<Element*>(array + Array<Element>::type.fixed_bytes);
+      if (!bulk) std::uninitialized_value_construct_n(elements, length);
+      set_array_length(array, static_cast<std::uint32_t>(length));
+      header_of<Array<Element>>.initialise(array);
+      advance(tlab, bytes, bulk ? 3 * bytes : allocation_prefetch_bytes);
+    }
+    return Ref<Array<Element>>{reinterpret_cast<Array<Element>*>(array)};
   }
 
   // Below, `holder` is a Ref, Root or Global, and `where` is a member such as `&Tree::left`, or an index into a
@@ -60,7 +109,11 @@ class Mutator {
   template <HandleTo H, class Where, class Value>
   void store(const H& holder, Where where, const Value& value, std::memory_order order = std::memory_order_relaxed) {
     auto& field = field_of(holder.get(), where);
-    barrier_.store(field.slot_, encode(field, value), order);
+    if constexpr (std::is_null_pointer_v<Value>) {
+      barrier_.clear(field.slot_, order);
+    } else {
+      barrier_.store(field.slot_, encode(field, value), order);
+    }
   }
 
   /// Stores `value` and returns what was there, in one sequentially consistent step.
@@ -111,6 +164,7 @@ class Mutator {
   friend class Root;
 
   static constexpr std::size_t max_array_length = 0x7FFF'FFFF;
+  static constexpr std::size_t allocation_prefetch_bytes = 512;
 
   static void note_possible_safepoint() {
     if constexpr (checked_build) ++possible_safepoints;
@@ -119,16 +173,10 @@ class Mutator {
   /// Rounds a multiple of 8 up to the heap's alignment.
   [[nodiscard]] std::size_t padded(std::size_t bytes) const { return bytes + (bytes & padding_); }
 
-  Address allocate(Blueprint blueprint, Generation generation) {
-    note_possible_safepoint();
-    AllocationBuffer& tlab = thread_.tlab;
-    if (generation != Generation::young || !tlab.fits(blueprint.bytes)) [[unlikely]] {
-      return allocate_slowly(blueprint.header, blueprint.bytes, blueprint.length, generation);
-    }
-    Address object = tlab.top;
-    tlab.top = object + blueprint.bytes;
-    blueprint.stamp(object);
-    return object;
+  /// Takes `bytes`, and fetches the line `ahead` of them, where a later object will be.
+  static void advance(AllocationBuffer& tlab, std::size_t bytes, std::size_t ahead) {
+    __builtin_prefetch(tlab.top + ahead, 0, 0);
+    tlab.top += bytes;
   }
 
   template <class T, class Base, class U>
@@ -155,7 +203,11 @@ class Mutator {
   [[noreturn]] static void refuse_array(std::size_t length);
   [[gnu::returns_nonnull]] Address allocate_slowly(Header header, std::size_t bytes, std::uint32_t length,
                                                    Generation generation);
+  /// Also updates `kept`, whose objects may move meanwhile.
+  [[gnu::returns_nonnull]] Address allocate_keeping(std::span<Address> kept, Header header, std::size_t bytes);
   Address allocate_in_tlab(const Blueprint& blueprint);
+  /// Returns false if the object is better made outside the TLAB.
+  bool refill(GrowingBuffer& tlab, std::size_t object_bytes);
   Address allocate_outside_tlab(const Blueprint& blueprint, Generation generation, std::size_t zeroed_bytes);
   Address allocate_large_array(const Blueprint& blueprint, Generation generation);
   void copy_elements(Object* source, std::size_t from, Object* target, std::size_t to, std::size_t count);

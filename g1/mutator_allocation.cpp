@@ -1,17 +1,21 @@
-// What a mutator does when an object does not fit in the zeroed part of its TLAB.
+// What a mutator does when an object does not fit below the limit of its TLAB.
 #include <fmt/core.h>
 
 #include "g1/collector.h"
 #include "g1/mutator.h"
 #include "g1/roots.h"
 #include "regions/errors.h"
+#include "regions/instructions.h"
 
 namespace g1 {
 namespace {
 
-/// A TLAB is zeroed this far ahead of its use, so that the lines are still cached. Each step is also a poll, which
-/// spares the fast path one.
-constexpr std::size_t zeroing_step = 512;
+/// A TLAB's limit moves on in steps. Each is a poll, which spares the fast path one.
+constexpr std::size_t polling_step = 2 * kb;
+/// Streaming ends in a fence, which is paid once for this much.
+constexpr std::size_t zeroing_step = 32 * kb;
+/// Under --stress each step may also start a pause.
+constexpr std::size_t stress_step = 512;
 
 /// Larger arrays are zeroed in steps of this size, with polls in between.
 constexpr std::size_t large_array_bytes = 128 * kb;
@@ -36,37 +40,46 @@ Address Mutator::allocate_slowly(Header header, std::size_t bytes, std::uint32_t
   return allocate_outside_tlab(blueprint, generation, bytes);
 }
 
-Address Mutator::allocate_in_tlab(const Blueprint& blueprint) {
-  AllocationBuffer& tlab = thread_.tlab;
-  if (tlab.rest().bytes() < blueprint.bytes) {
-    const std::size_t next_bytes = collector_.allocator.tlab_sizing().next_bytes(thread_.tlab_bytes_since_pause);
-    if (BufferSizing::keep(tlab, blueprint.bytes, next_bytes)) {
-      thread_.tlab_bytes_since_pause += blueprint.bytes;
-      return nullptr;
-    }
-    collector_.allocator.retire(tlab);
-    Extent fresh;
-    across_safepoint([&] {
-      collector_.allocate(participant_, {.bytes = blueprint.bytes, .attempt = [&] {
-                                           fresh = collector_.allocator.in_eden(blueprint.bytes, next_bytes);
-                                           return !fresh.empty();
-                                         }});
-    });
-    tlab = {fresh.begin, fresh.begin, fresh.end};
-    barrier_.set_fresh(fresh);
-    thread_.tlab_bytes_since_pause += fresh.bytes();
-  }
-  Address object = tlab.top;
-  tlab.top += blueprint.bytes;
-  Address zeroed = std::max(tlab.limit, tlab.top + std::min(zeroing_step, tlab.rest().bytes()));
-  std::memset(tlab.limit, 0, Extent{tlab.limit, zeroed}.bytes());
-  tlab.limit = zeroed;
-  // The next step's lines arrive while the program works on this one's.
-  for (std::size_t line = 0; line < std::min(blueprint.bytes, 2 * kb) + zeroing_step; line += cache_line_bytes) {
-    __builtin_prefetch(zeroed + line, 1);
-  }
-  blueprint.stamp(object);
+Address Mutator::allocate_keeping(std::span<Address> kept, Header header, std::size_t bytes) {
+  if (kept.empty()) return allocate_slowly(header, bytes, 0, Generation::young);
+  const Root<Object> first{*this, Ref<Object>{reinterpret_cast<Object*>(kept.front())}};
+  Address object = allocate_keeping(kept.subspan(1), header, bytes);
+  kept.front() = reinterpret_cast<Address>(first.get());
   return object;
+}
+
+Address Mutator::allocate_in_tlab(const Blueprint& blueprint) {
+  const bool bulk = Tlabs::is_bulk(collector_.memory.objects.type_of(blueprint.header), blueprint.bytes);
+  GrowingBuffer& tlab = bulk ? thread_.tlabs.bulk : thread_.tlabs.objects;
+  if (tlab.rest().bytes() < blueprint.bytes && !refill(tlab, blueprint.bytes)) return nullptr;
+  Address object = std::exchange(tlab.top, tlab.top + blueprint.bytes);
+  const std::size_t step = collector_.stress ? stress_step : bulk ? zeroing_step : polling_step;
+  const Extent added{tlab.limit, std::max(tlab.limit, tlab.top + std::min(step, tlab.rest().bytes()))};
+  tlab.limit = added.end;
+  if (bulk) {
+    stream_zeros(added);
+    finish_streaming();
+  }
+  blueprint.format(object, bulk ? 0 : blueprint.bytes);
+  return object;
+}
+
+bool Mutator::refill(GrowingBuffer& tlab, std::size_t object_bytes) {
+  const std::size_t next_bytes = collector_.allocator.tlab_sizing().next_bytes(tlab.filled);
+  if (BufferSizing::keep(tlab, object_bytes, next_bytes)) {
+    tlab.filled += object_bytes;
+    return false;
+  }
+  collector_.allocator.retire(tlab);
+  Extent fresh;
+  across_safepoint([&] {
+    collector_.allocate(participant_, {.bytes = object_bytes, .attempt = [&] {
+                                         fresh = collector_.allocator.in_eden(object_bytes, next_bytes);
+                                         return !fresh.empty();
+                                       }});
+  });
+  tlab = {{fresh.begin, fresh.begin, fresh.end}, tlab.filled + fresh.bytes()};
+  return true;
 }
 
 Address Mutator::allocate_outside_tlab(const Blueprint& blueprint, Generation generation, std::size_t zeroed_bytes) {
@@ -109,7 +122,8 @@ Address Mutator::allocate_large_array(const Blueprint& blueprint, Generation gen
     // Steps end at multiples of their size, so that none of a humongous array's crosses into another region.
     const std::size_t next = std::min(align_up(done + 1, large_array_bytes), blueprint.bytes);
     const Region& region = memory.regions[memory.geometry.region_of(address() + done)];
-    if (!region.is_humongous() || !region.untouched) std::memset(address() + done, 0, next - done);
+    if (!region.is_humongous() || !region.untouched) stream_zeros({address() + done, address() + next});
+    finish_streaming();
     done = next;
     poll();
   }

@@ -37,8 +37,7 @@ void Pauses::pause(PauseKind kind, Cause cause, unsigned gc_id, const std::funct
   sweep_wanted_ = parts_.refinement.interrupt();
   CardCounts unreported;
   for (ThreadState* thread : parts_.roots.threads()) {
-    parts_.allocator.retire(thread->tlab);
-    thread->tlab_bytes_since_pause = 0;
+    parts_.allocator.retire(thread->tlabs);
     unreported += std::exchange(thread->unreported_cards, {});
   }
   parts_.refinement.add(unreported);

@@ -36,8 +36,8 @@ void RootSet::update_part(std::size_t part, const std::function<Address(Address)
   }
   for (std::size_t index = (part - 1) * threads_per_part; index < std::min(part * threads_per_part, threads_.size());
        ++index) {
-    for (Address& cell : threads_[index]->roots.cells()) {
-      if (cell != nullptr) cell = update(cell);
+    for (RootStack::Cell* cell = threads_[index]->roots.top(); cell != nullptr; cell = cell->below) {
+      if (cell->object != nullptr) cell->object = update(cell->object);
     }
   }
 }

@@ -8,18 +8,17 @@
 
 #include "concurrent/buffer_queue.h"
 #include "g1/root_stack.h"
-#include "regions/allocation_buffer.h"
+#include "g1/tlabs.h"
 #include "regions/card_table.h"
 
 namespace g1 {
 
 /// The part of a mutator that pauses work on.
 struct ThreadState {
-  AllocationBuffer tlab;
+  Tlabs tlabs;
   RootStack roots;
   ReferenceBuffer satb_log;
   CardCounts unreported_cards;
-  std::size_t tlab_bytes_since_pause = 0;
   std::size_t position = 0;  // in the RootSet
 };
 

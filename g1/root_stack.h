@@ -1,30 +1,30 @@
 #pragma once
 
-#include <span>
+#include <new>
 
-#include "regions/virtual_memory.h"
+#include "regions/address.h"
 
 namespace g1 {
 
-/// A thread's scoped roots. Like the native stack it ends in a guard page, so a push tests nothing.
+/// A thread's scoped roots, linked through the variables themselves. So a root's address is known without a load, and
+/// there are as many as the native stack has room for.
 class RootStack {
  public:
-  /// More than a native stack of 8 MB has frames for. Pages become resident only as they are used.
-  static constexpr std::size_t capacity = 4 * mb;
+  struct Cell {
+    Address object;
+    Cell* below;
+  };
 
-  Address* push(Address object) {
-    Address* cell = top_;
-    top_ = cell + 1;
-    *cell = object;
-    return cell;
+  void push(Cell& cell) {
+    cell.below = top_;
+    top_ = std::launder(&cell);  // GCC cannot see that `pop` follows, and would warn of a dangling pointer
   }
-  void pop(Address* cell) { top_ = cell; }
+  void pop(const Cell& cell) { top_ = cell.below; }
 
-  [[nodiscard]] std::span<Address> cells() const { return {memory_.as<Address>(), top_}; }
+  [[nodiscard]] Cell* top() const { return top_; }
 
  private:
-  VirtualMemory memory_{capacity * sizeof(Address), {}, 64 * kb};
-  Address* top_ = memory_.as<Address>();
+  Cell* top_ = nullptr;
 };
 
 }  // namespace g1

@@ -12,30 +12,32 @@ template <class T>
 class Root {
  public:
   explicit Root(Mutator& mutator, Ref<T> value = nullptr)
-      : stack_{mutator.thread_.roots}, cell_{stack_.push(reinterpret_cast<Address>(value.get()))} {}
+      : stack_{mutator.thread_.roots}, cell_{reinterpret_cast<Address>(value.get()), nullptr} {
+    stack_.push(cell_);
+  }
   ~Root() {
-    check(&stack_.cells().back() == cell_, "Roots end in the reverse order of their making: use a Global otherwise");
+    check(stack_.top() == &cell_, "Roots end in the reverse order of their making: use a Global otherwise");
     stack_.pop(cell_);
   }
   Root(const Root&) = delete;
 
   Root& operator=(Ref<T> value) {
-    *cell_ = reinterpret_cast<Address>(value.get());
+    cell_.object = reinterpret_cast<Address>(value.get());
     return *this;
   }
   Root& operator=(const Root& other) {  // NOLINT(*-unhandled-self-assignment)
-    *cell_ = *other.cell_;
+    cell_.object = other.cell_.object;
     return *this;
   }
 
-  [[nodiscard]] T* get() const { return reinterpret_cast<T*>(*cell_); }
+  [[nodiscard]] T* get() const { return reinterpret_cast<T*>(cell_.object); }
   T* operator->() const { return get(); }
   decltype(auto) operator[](std::size_t index) const { return (*get())[index]; }
-  explicit operator bool() const { return *cell_ != nullptr; }
+  explicit operator bool() const { return cell_.object != nullptr; }
 
  private:
   RootStack& stack_;
-  Address* cell_;
+  mutable RootStack::Cell cell_;  // a pause updates even a const Root
 };
 
 /// A root of any lifetime within its heap's, which threads may share. Any thread may make or destroy one, but only a

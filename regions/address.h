@@ -41,6 +41,8 @@ class Slot {
   void store(Reference value, std::memory_order order = std::memory_order_relaxed) {
     atomic_store(value_, value, order);
   }
+  /// For a slot that no other thread can see yet. The compiler may merge this store with its neighbours.
+  void initialise(Reference value) { value_ = value; }
   std::atomic_ref<Reference> atomic() { return std::atomic_ref{value_}; }
 
  private:

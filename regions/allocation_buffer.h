@@ -9,12 +9,16 @@ namespace g1 {
 /// A piece of a region that one thread fills by bumping a pointer: a mutator's TLAB or a worker's PLAB.
 struct AllocationBuffer {
   Address top = nullptr;
-  /// The fast path stops here. A TLAB is zeroed up to it, and in a PLAB it is the end.
+  /// The fast path stops here. A mutator takes its buffer in steps, and for a worker it is the end.
   Address limit = nullptr;
   Address end = nullptr;
 
   [[nodiscard]] bool fits(std::size_t bytes) const { return static_cast<std::size_t>(limit - top) >= bytes; }
   [[nodiscard]] Extent rest() const { return {top, end}; }
+};
+
+struct GrowingBuffer : AllocationBuffer {
+  std::size_t filled = 0;  // by it and those before it, since the last pause began
 };
 
 /// How large a thread's next buffer is, and whether its present one is worth keeping.

@@ -28,6 +28,30 @@ inline Card card_needed(const Geometry& geometry, const RegionTags& tags, const 
   return region == holder ? Card::clean : static_cast<Card>(tags[region] & Tag::remembered);
 }
 
+/// True wherever `card_needed` asks for a mark and `card` is clean, and hardly anywhere else. Each of the three tests
+/// that it stands for goes either way at random in real programs, but their conjunction is one predictable branch.
+inline bool may_need_mark(const Geometry& geometry, const RegionTags& tags, const Slot& slot, Reference target,
+                          Card card) {
+  static_assert(2 * Tag::young >= Tag::tracked, "twice any excuse outweighs any tag that a mutator sees");
+  const unsigned excuses = (tags[geometry.region_of(geometry.encode(&slot))] & Tag::young) | raw(card);
+  return tags[geometry.region_of(target)] > 2 * excuses;
+}
+
+/// Finds the card of an address with one shift.
+class CardView {
+ public:
+  CardView() = default;
+  CardView(Card* cards, Address heap)
+      : origin_{reinterpret_cast<std::uintptr_t>(cards) - (reinterpret_cast<std::uintptr_t>(heap) >> card_shift)} {}
+
+  [[nodiscard]] Card operator[](const void* address) const {
+    return atomic_load(*reinterpret_cast<Card*>(origin_ + (reinterpret_cast<std::uintptr_t>(address) >> card_shift)));
+  }
+
+ private:
+  std::uintptr_t origin_ = 0;  // where the card of address 0 would be
+};
+
 /// Numbers of marked cards.
 struct CardCounts {
   std::size_t young = 0;
@@ -50,6 +74,7 @@ class CardTable {
 
   [[nodiscard]] const VirtualMemory& memory() const { return memory_; }
 
+  [[nodiscard]] CardView view() const { return {cards_, geometry_.base()}; }
   [[nodiscard]] Card operator[](CardIndex card) const { return atomic_load(cards_[raw(card)]); }
   [[nodiscard]] bool has_marks(RegionIndex region) const { return flags_[region].load(std::memory_order_relaxed); }
 

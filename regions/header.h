@@ -29,6 +29,8 @@ class Header {
   void store(Address object, std::memory_order order = std::memory_order_relaxed) const {
     atomic_store(word_of(object), bits_, order);
   }
+  /// For an object that no other thread can see yet.
+  void initialise(Address object) const { word_of(object) = bits_; }
   /// Stores this header if the object still has `expected`. Otherwise `expected` becomes what it has.
   bool replace(Address object, Header& expected) const {
     return std::atomic_ref{word_of(object)}.compare_exchange_strong(expected.bits_, bits_, std::memory_order_relaxed);

@@ -44,6 +44,8 @@ CardWords words_in_range_scalar(Address card, ReferenceRange range);
 /// A copy that bypasses the cache where it can, which saves reading the destination. Both ends are 8-byte aligned.
 /// The thread calls `finish_streaming` before it hands the destination to another.
 void stream_copy(Address to, Address from, std::size_t bytes);
+/// The same for zeroing.
+void stream_zeros(Extent extent);
 void finish_streaming();
 
 }  // namespace g1

@@ -17,7 +17,7 @@ inline std::uint32_t array_length(Address array) {
 }
 
 inline void set_array_length(Address array, std::uint32_t length) {
-  std::memcpy(array + array_length_offset, &length, sizeof length);
+  *reinterpret_cast<std::uint32_t*>(array + array_length_offset) = length;
 }
 
 /// The part of `slots` that lies within `extent`.

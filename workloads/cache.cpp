@@ -76,11 +76,9 @@ class Cache : public Program<Table> {
   }
 
   void insert(std::uint64_t key) {
-    const Root<Bytes> value{m, stamped(32 + below(192), key)};
-    const Ref<Entry> entry = m.make<Entry>();
+    const Ref<Entry> entry = m.make<Entry>(Initial{&Entry::value, stamped(32 + below(192), key)});
     const std::size_t index = bucket(key);
     entry->key = key;
-    m.store(entry, &Entry::value, value);
     m.store(entry, &Entry::chain, m.load(buckets(), index));
     m.store(buckets(), index, entry);
     link(entry);

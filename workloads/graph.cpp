@@ -52,10 +52,8 @@ class Graph : public Program<Directory> {
   [[nodiscard]] Ref<Vertex> at(std::size_t slot) const { return m.load(vertices(), slot); }
 
   Ref<Vertex> add_vertex(std::size_t slot, std::uint64_t id) {
-    const Root<Bytes> label{m, stamped(20, id)};
-    const Ref<Vertex> vertex = m.make<Vertex>();
+    const Ref<Vertex> vertex = m.make<Vertex>(Initial{&Vertex::label, stamped(20, id)});
     vertex->id = id;
-    m.store(vertex, &Vertex::label, label);
     m.store(vertices(), slot, vertex);
     return vertex;
   }

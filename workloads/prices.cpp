@@ -33,8 +33,9 @@ class Prices : public Program<PriceList> {
   void step(std::uint64_t /*op*/) {
     const Root<Decimal> mean{m, decimal(below(100'000))};
     Root<Decimal> total{m, decimal(0)};
-    for (std::size_t i = 0, size = prices()->size(); i < size; ++i) {
-      Ref<Decimal> diff = decimal(value(m.load(prices(), i)) - value(mean));
+    const Root<RefArray<Decimal>> list{m, prices()};
+    for (std::size_t i = 0, size = list->size(); i < size; ++i) {
+      Ref<Decimal> diff = decimal(value(m.load(list, i)) - value(mean));
       diff = decimal(value(diff) * value(diff));
       total = decimal(value(total) + value(diff));
     }
@@ -49,11 +50,10 @@ class Prices : public Program<PriceList> {
   [[nodiscard]] Ref<RefArray<Decimal>> prices() const { return m.load(self, &PriceList::prices); }
 
   Ref<Decimal> decimal(std::uint64_t number) {
-    const Root<Digits> digits{m, m.make_array<std::uint32_t>(2)};
+    const Ref<Digits> digits = m.make_array<std::uint32_t>(2);
     digits[0] = static_cast<std::uint32_t>(number);
     digits[1] = static_cast<std::uint32_t>(number >> 32U);
-    const Ref<Decimal> result = m.make<Decimal>();
-    m.store(result, &Decimal::digits, digits);
+    const Ref<Decimal> result = m.make<Decimal>(Initial{&Decimal::digits, digits});
     result->scale = 2;
     escape(result);
     return result;

@@ -83,10 +83,8 @@ class Splay : public Program<Top> {
 
   void insert() {
     const std::uint64_t key = next() >> 1U;
-    const Root<Tree> payload{m, grow(m, 4, static_cast<std::uint32_t>(key))};
-    const Root<Node> node{m, m.make<Node>()};
+    const Root<Node> node{m, m.make<Node>(Initial{&Node::payload, grow(m, 4, static_cast<std::uint32_t>(key))})};
     node->key = key;
-    m.store(node, &Node::payload, payload);
     if (root()) {
       const Ref<Node> top = splay(root(), key);
       const Side near = key < top->key ? left : right;

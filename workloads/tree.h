@@ -14,14 +14,16 @@ struct Tree : Object {
 
 /// The tag is unsigned here so that it wraps, as Java's int does.
 inline Ref<Tree> grow(Mutator& m, int depth, std::uint32_t tag) {
-  const Root<Tree> left{m, depth == 0 ? nullptr : grow(m, depth - 1, 2 * tag)};
-  const Root<Tree> right{m, depth == 0 ? nullptr : grow(m, depth - 1, (2 * tag) + 1)};
-  const Ref<Tree> tree = m.make<Tree>();
-  m.store(tree, &Tree::left, left);
-  m.store(tree, &Tree::right, right);
-  tree->depth = depth;
-  tree->tag = static_cast<std::int32_t>(tag);
-  return tree;
+  const auto join = [&](Ref<Tree> left, Ref<Tree> right) {
+    const Ref<Tree> tree = m.make<Tree>(Initial{&Tree::left, left}, Initial{&Tree::right, right});
+    tree->depth = depth;
+    tree->tag = static_cast<std::int32_t>(tag);
+    return tree;
+  };
+  if (depth == 0) return join(nullptr, nullptr);
+  const Root<Tree> left{m, grow(m, depth - 1, 2 * tag)};
+  const Ref<Tree> right = grow(m, depth - 1, (2 * tag) + 1);
+  return join(left, right);
 }
 
 inline std::uint64_t total(const Mutator& m, Ref<Tree> tree) {
