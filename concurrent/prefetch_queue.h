@@ -26,9 +26,6 @@ class PrefetchQueue {
     return true;
   }
 
-  /// The item that is `distance` behind the oldest. If there is none it is stale, which will do for a prefetch.
-  [[nodiscard]] const T& peek(std::size_t distance) const { return items_[(oldest_ + distance) % Depth]; }
-
   T pop() {
     --size_;
     return items_[oldest_++ % Depth];

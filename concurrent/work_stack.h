@@ -21,11 +21,6 @@ class WorkStack {
   }
 
   void push(T item) { *top_++ = item; }
-  /// Pushes without a branch. It needs room either way.
-  void push_if(bool wanted, T item) {
-    *top_ = item;
-    top_ += wanted ? 1 : 0;
-  }
   [[nodiscard]] T top() const { return top_[-1]; }
   T pop() { return *--top_; }
 

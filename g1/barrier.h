@@ -57,7 +57,8 @@ class Barrier {
     }
   }
   void after(const Slot& slot, Reference value) {
-    if (may_need_mark(geometry_, tags_, slot, value, card_view_[&slot])) [[unlikely]] {
+    if (may_need_mark(tags_[geometry_.region_of(geometry_.encode(&slot))], tags_[geometry_.region_of(value)],
+                      card_view_[&slot])) [[unlikely]] {
       mark(slot, value);
     }
   }

@@ -30,8 +30,7 @@ struct BufferSizing {
   /// A pause wastes what is left of each buffer. Growing with what the thread has `filled` since the last one keeps
   /// that under 1/32 of it, for busy and idle threads alike.
   [[nodiscard]] std::size_t next_bytes(std::size_t filled) const {
-    constexpr std::size_t granule = 16;
-    return align_up(std::min(max_bytes, std::max(initial_bytes, resize ? filled / 32 : 0)), granule);
+    return align_up(std::min(max_bytes, std::max(initial_bytes, resize ? filled / 32 : 0)), cache_line_bytes);
   }
 
   /// Whether an object that does not fit should go outside the buffer, rather than into a new one.

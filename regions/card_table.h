@@ -30,11 +30,9 @@ inline Card card_needed(const Geometry& geometry, const RegionTags& tags, const 
 
 /// True wherever `card_needed` asks for a mark and `card` is clean, and hardly anywhere else. Each of the three tests
 /// that it stands for goes either way at random in real programs, but their conjunction is one predictable branch.
-inline bool may_need_mark(const Geometry& geometry, const RegionTags& tags, const Slot& slot, Reference target,
-                          Card card) {
-  static_assert(2 * Tag::young >= Tag::tracked, "twice any excuse outweighs any tag that a mutator sees");
-  const unsigned excuses = (tags[geometry.region_of(geometry.encode(&slot))] & Tag::young) | raw(card);
-  return tags[geometry.region_of(target)] > 2 * excuses;
+inline bool may_need_mark(unsigned holder_tag, unsigned target_tag, Card card) {
+  static_assert(2 * Tag::young >= Tag::tracked, "twice any excuse outweighs any tag that calls for a mark");
+  return target_tag > 2 * ((holder_tag & Tag::young) | raw(card));
 }
 
 /// Finds the card of an address with one shift.

@@ -64,6 +64,9 @@ class Header {
   [[nodiscard]] constexpr Header self_forwarded() const { return Header{bits_ | self_forwarded_bit}; }
   [[nodiscard]] constexpr Header restored() const { return Header{bits_ & ~self_forwarded_bit}; }
 
+  /// A number whose low bits are the type id times 16 plus the age, for tables that are looked up by header.
+  [[nodiscard]] constexpr std::size_t digest() const { return (bits_ >> (type_shift - 4)) + (bits_ >> age_shift); }
+
   constexpr bool operator==(const Header&) const = default;
 
  private:

@@ -48,6 +48,9 @@ struct alignas(cache_line_bytes) Region {
     Address start = top.load(std::memory_order_relaxed);
     while (static_cast<std::size_t>(end - start) >= minimum) {
       Address stop = start + std::min(desired, static_cast<std::size_t>(end - start));
+      // The next buffer then starts a cache line, so that objects of 32 or 64 bytes never lie across two.
+      const std::size_t excess = reinterpret_cast<std::uintptr_t>(stop) % cache_line_bytes;
+      if (static_cast<std::size_t>(stop - start) >= minimum + excess) stop -= excess;
       if (top.compare_exchange_weak(start, stop, std::memory_order_relaxed)) return {start, stop};
     }
     return {};

@@ -8,7 +8,7 @@ namespace {
 /// One for objects without references, one for arrays of them, and the rest by size.
 std::uint8_t lane_of(const Type& type) {
   if (type.kind == TypeKind::reference_array) return 1;
-  if (type.reference_count == 0) return 0;
+  if (type.reference_count == 0) return Type::leaf_lane;
   return static_cast<std::uint8_t>(2 + (type.fixed_bytes / 8 % (Type::lanes - 2)));
 }
 

@@ -19,6 +19,7 @@ inline constexpr std::size_t array_length_offset = header_bytes;
 /// All that the collector knows of a type. An instance's reference fields form one run.
 struct alignas(16) Type {
   static constexpr unsigned lanes = 8;
+  static constexpr unsigned leaf_lane = 0;  // of the types without references
 
   std::uint32_t fixed_bytes = 0;  // an instance's size before alignment, or the offset of an array's elements
   std::uint16_t first_reference_offset = 0;

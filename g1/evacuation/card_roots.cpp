@@ -13,13 +13,13 @@ bool has_candidates(const RegionTable& regions) {
 }
 
 // Young regions come from the top of the heap, so outside a mixed pause this range is narrow.
-std::optional<ReferenceRange> tagged_range(const RegionTable& regions, unsigned tags) {
+std::optional<Wanted> tagged_range(const RegionTable& regions, unsigned tags) {
   const auto tagged = [&](const Region& region) { return (regions.tags()[region.index] & tags) != 0; };
   const std::span committed = regions.committed();
   const auto first = std::ranges::find_if(committed, tagged);
   if (first == committed.end()) return std::nullopt;
   const auto last = std::ranges::find_if(committed.rbegin(), committed.rend(), tagged);
-  return ReferenceRange{raw(regions.geometry().encode(first->bottom)), raw(regions.geometry().encode(last->end - 1))};
+  return Wanted{tags, {raw(regions.geometry().encode(first->bottom)), raw(regions.geometry().encode(last->end - 1))}};
 }
 
 }  // namespace

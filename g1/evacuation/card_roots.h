@@ -6,8 +6,7 @@
 #include <vector>
 
 #include "concurrent/gang.h"
-#include "regions/heap_memory.h"
-#include "regions/instructions.h"
+#include "regions/card_scan.h"
 
 namespace g1 {
 
@@ -34,13 +33,12 @@ class CardRoots {
   /// passes on every card that a barrier marked, and looks only for references into what it may collect.
   [[nodiscard]] bool defers_tracked() const { return defers_tracked_; }
 
-  /// A range that holds every reference that the pause cares about.
-  [[nodiscard]] std::optional<ReferenceRange> wanted() const { return wanted_; }
+  [[nodiscard]] std::optional<Wanted> wanted() const { return wanted_; }
 
  private:
   CardTable& cards_;
   bool defers_tracked_;
-  std::optional<ReferenceRange> wanted_;
+  std::optional<Wanted> wanted_;
   std::vector<Chunk> regions_;
   std::size_t chunks_per_region_;
   alignas(cache_line_bytes) std::atomic<std::size_t> next_{0};

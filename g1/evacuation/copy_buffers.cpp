@@ -10,15 +10,15 @@ CopyBuffers::CopyBuffers(HeapMemory& memory, CopySpace& space, std::array<Buffer
 }
 
 Address CopyBuffers::allocate(Destination destination, unsigned lane, std::size_t bytes) {
-  auto& [buffer, filled] = lanes_[raw(destination)][lane];
+  GrowingBuffer& buffer = lanes_[raw(destination)][lane];
   if (!buffer.fits(bytes)) {
-    const std::size_t next_bytes = sizing_[raw(destination)].next_bytes(filled);
+    const std::size_t next_bytes = sizing_[raw(destination)].next_bytes(buffer.filled);
     const bool outside = BufferSizing::keep(buffer, bytes, next_bytes);
     const Extent fresh = space_.allocate(destination, bytes, outside ? bytes : next_bytes);
-    filled += fresh.bytes();
+    buffer.filled += fresh.bytes();
     if (outside || fresh.empty()) return fresh.begin;
     discard(destination, buffer.rest());
-    buffer = {fresh.begin, fresh.end, fresh.end};
+    buffer = {{fresh.begin, fresh.end, fresh.end}, buffer.filled};
   }
   return std::exchange(buffer.top, buffer.top + bytes);
 }
@@ -33,8 +33,8 @@ void CopyBuffers::discard(Destination destination, Extent gap) {
 
 void CopyBuffers::retire() {
   for (const Destination destination : {Destination::survivor, Destination::old}) {
-    for (Lane& lane : lanes_[raw(destination)]) {
-      const Extent rest = std::exchange(lane.buffer, {}).rest();
+    for (GrowingBuffer& lane : lanes_[raw(destination)]) {
+      const Extent rest = std::exchange(lane, {}).rest();
       if (!rest.empty() && !space_.give_back(rest)) discard(destination, rest);
     }
   }

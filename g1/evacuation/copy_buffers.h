@@ -14,10 +14,19 @@ namespace g1 {
 /// dirties fewer cards and misses the cache less, and walks over the heap meet runs of one type.
 class CopyBuffers {
  public:
+  /// Most objects have up to three words after their header.
+  static constexpr std::size_t small_bytes = 32;
+  /// For larger objects without references. Their copies are streamed, so they share no line with others.
+  static constexpr unsigned bulk_lane = Type::lanes;
+
+  static unsigned lane_of(const Type& type, std::size_t bytes) {
+    return bytes <= small_bytes || type.lane != Type::leaf_lane ? type.lane : bulk_lane;
+  }
+
   /// `sizing` is for all the lanes of a destination together.
   CopyBuffers(HeapMemory& memory, CopySpace& space, std::array<BufferSizing, 2> sizing);
 
-  AllocationBuffer& at(Destination destination, unsigned lane) { return lanes_[raw(destination)][lane].buffer; }
+  AllocationBuffer& at(Destination destination, unsigned lane) { return lanes_[raw(destination)][lane]; }
 
   /// Room for exactly `bytes`, in a buffer or outside any. Null if the destination is full.
   Address allocate(Destination destination, unsigned lane, std::size_t bytes);
@@ -29,12 +38,7 @@ class CopyBuffers {
   void retire();
 
  private:
-  struct Lane {
-    AllocationBuffer buffer;
-    std::size_t filled = 0;
-  };
-
-  std::array<std::array<Lane, Type::lanes>, 2> lanes_;
+  std::array<std::array<GrowingBuffer, bulk_lane + 1>, 2> lanes_;
   HeapMemory& memory_;
   CopySpace& space_;
   std::array<BufferSizing, 2> sizing_;

@@ -10,10 +10,15 @@ namespace {
 
 /// Longer arrays are scanned in slices, which other workers can steal.
 constexpr std::size_t slice_length = 256;
-constexpr std::size_t slots_per_advance = 256;
+constexpr std::size_t tasks_per_advance = 512;
 constexpr std::size_t cards_per_advance = 128;
-/// Larger objects without references will not be read again soon, so their copies bypass the cache.
-constexpr std::size_t streamed_bytes = 512;
+/// Objects with more get no recipe, so that the stack needs room only once for each advance.
+constexpr std::size_t max_recipe_slots = 16;
+constexpr std::size_t small_bytes = CopyBuffers::small_bytes;
+/// An object this close to the last one is in the cache already, or about to be.
+constexpr std::ptrdiff_t near_bytes = 32;
+constexpr std::ptrdiff_t line_bytes = cache_line_bytes;
+constexpr std::ptrdiff_t lines_ahead = 5;
 
 /// Installs `forwarded` unless another worker was first; then `header` becomes what that worker installed.
 template <Sharing Mode>
@@ -23,17 +28,13 @@ bool claim(Address object, Header& header, Header forwarded) {
   return true;
 }
 
-/// Most objects have up to three words after their header.
-constexpr std::size_t small_bytes = 32;
-
-[[gnu::always_inline]] inline void copy_fields(Address copy, Address object, std::size_t bytes, bool has_references) {
-  if (bytes > header_bytes && bytes <= small_bytes) {
+[[gnu::always_inline]] inline void copy_fields(Address copy, Address object, std::size_t bytes) {
+  if (bytes >= 24 && bytes <= 40) [[likely]] {
     // Some words twice, rather than a branch on the size.
-    for (const std::size_t offset : {header_bytes, std::min<std::size_t>(16, bytes - 8), bytes - 8}) {
-      std::memcpy(copy + offset, object + offset, 8);
-    }
-  } else if (bytes >= streamed_bytes && !has_references) {
-    stream_copy(copy + header_bytes, object + header_bytes, bytes - header_bytes);
+    std::memcpy(copy + header_bytes, object + header_bytes, 16);
+    std::memcpy(copy + bytes - 16, object + bytes - 16, 16);
+  } else if (bytes == 16) {
+    std::memcpy(copy + header_bytes, object + header_bytes, 8);
   } else {
     std::memcpy(copy + header_bytes, object + header_bytes, bytes - header_bytes);
   }
@@ -45,6 +46,7 @@ Evacuator::Evacuator(EvacuationWork& work, unsigned index, EvacuatorScratch& scr
     : geometry_{work.memory.geometry},
       objects_{work.memory.objects},
       tags_{work.memory.regions.tags()},
+      new_cards_{work.new_cards.view()},
       block_offsets_{work.memory.block_offsets},
       tenuring_threshold_{work.tenuring_threshold},
       index_{index},
@@ -54,10 +56,18 @@ Evacuator::Evacuator(EvacuationWork& work, unsigned index, EvacuatorScratch& scr
 
 // Scanning slots.
 
-inline void Evacuator::remember(const Slot& slot, Reference target) {
+[[gnu::noinline]] void Evacuator::remember(const Slot& slot, Reference target) {
   const Card card = card_needed(geometry_, tags_, slot, target);
   if (card == Card::clean) return;
   if (work_.new_cards.mark(geometry_.card_of(&slot), geometry_.region_of(&slot), card)) marked_cards_.add(card);
+}
+
+/// `tag` is that of the region which `moved` lies in.
+[[gnu::always_inline]] inline void Evacuator::update(Slot& slot, Reference moved, unsigned tag) {
+  slot.store(moved);
+  if (may_need_mark(tags_[geometry_.region_of(&slot)], tag, new_cards_[&slot])) [[unlikely]] {
+    remember(slot, moved);
+  }
 }
 
 inline void Evacuator::spare_if_doomed(RegionIndex region) {
@@ -65,108 +75,143 @@ inline void Evacuator::spare_if_doomed(RegionIndex region) {
 }
 
 // Young targets occur in optional rounds, when old objects already point to this pause's survivors.
-[[gnu::noinline]] void Evacuator::note_targets(Slots slots) {
-  for (Slot& slot : slots) {
-    const Reference target = slot.load();
-    if (target == Reference::null) continue;
-    const unsigned tag = tags_[geometry_.region_of(target)];
-    if ((tag & Tag::remembered) == 0) continue;
-    if ((tag & Tag::optional) != 0) scratch_.optional_slots.push_back(&slot);
-    spare_if_doomed(geometry_.region_of(target));
-    remember(slot, target);
+[[gnu::noinline]] void Evacuator::note_target(Slot& slot, Reference target) {
+  const RegionIndex region = geometry_.region_of(target);
+  if ((tags_[region] & Tag::optional) != 0) scratch_.optional_slots.push_back(&slot);
+  spare_if_doomed(region);
+  remember(slot, target);
+}
+
+[[gnu::always_inline]] inline void Evacuator::scan_slot(Stack& stack, Slot& slot, Reference target,
+                                                        unsigned noteworthy) {
+  if (target == Reference::null) return;
+  const unsigned tag = tags_[geometry_.region_of(target)];
+  if ((tag & Tag::collected) != 0) {
+    stack.push(CopyTask{slot});
+  } else if ((tag & noteworthy) != 0) [[unlikely]] {
+    note_target(slot, target);
   }
 }
 
-[[gnu::always_inline]] inline void Evacuator::scan_slots(Stack& stack, Slots slots, unsigned noteworthy) {
-  stack.reserve(slots.size());
-  unsigned seen = 0;
-  // Backwards, so that the stack gives them back in order.
-  for (Slot* slot = slots.data() + slots.size(); slot != slots.data();) {
-    const Reference target = (--slot)->load();
-    if (target == Reference::null) continue;
-    const unsigned tag = tags_[geometry_.region_of(target)];
-    stack.push_if((tag & Tag::collected) != 0, CopyTask{*slot});
-    seen |= tag;
-  }
-  if ((seen & noteworthy) != 0) note_targets(slots);
-}
-
-inline void Evacuator::scan_object(Slots slots) {
+void Evacuator::scan_object(Slots slots) {
   Stack& stack = scratch_.stack;
-  if (slots.size() <= slice_length) [[likely]] {
-    scan_slots(stack, slots, Tag::remembered);
+  if (slots.size() <= slice_length) {
+    stack.reserve(slots.size());
+    for (Slot& slot : slots) scan_slot(stack, slot, slot.load(), Tag::remembered);
     return;
   }
-  const std::size_t slices = ceil_div(slots.size(), slice_length);
-  stack.reserve(slices);
-  for (std::size_t first = slices * slice_length; first > 0;) {
-    first -= slice_length;
+  stack.reserve(ceil_div(slots.size(), slice_length));
+  for (std::size_t first = 0; first < slots.size(); first += slice_length) {
     stack.push(CopyTask{slots.subspan(first, std::min(slice_length, slots.size() - first))});
   }
 }
 
 // Copying one object.
 
-inline Reference Evacuator::new_place(Address object, Header claimed) const {
-  return claimed.is_forwarded() ? claimed.forwardee() : geometry_.encode(object);
+Recipe Evacuator::recipe_for(Header header, Destination destination) {
+  const Type& type = objects_.type_of(header);
+  const bool promoted = destination == Destination::old;
+  const std::uint32_t slot_bytes = type.reference_count * std::uint32_t{sizeof(Slot)};
+  const bool array = type.kind != TypeKind::instance;
+  return {.header = header,
+          .copy_header = promoted ? header.tenured() : header.older(),
+          .buffer = &buffers_.at(destination, type.lane),
+          .bulk_buffer = &buffers_.at(destination, CopyBuffers::bulk_lane),
+          .age_bytes = promoted ? &old_bytes_ : &ages_[header.older().age()],
+          .bytes = array ? type.fixed_bytes : static_cast<std::uint32_t>(objects_.aligned(type.fixed_bytes)),
+          .length_mask = array ? ~0U : 0U,
+          .first_slot = type.first_reference_offset,
+          .end_of_slots = type.first_reference_offset + slot_bytes,
+          .element_shift = type.element_shift,
+          .tag = promoted ? std::uint8_t{0} : Tag::young};
 }
 
 /// For the worker that has won the object.
-template <Destination To>
-[[gnu::always_inline]] inline void Evacuator::make_copy(Address copy, Address object, Header header, std::size_t bytes,
-                                                        bool has_references) {
-  copy_fields(copy, object, bytes, has_references);
-  if constexpr (To == Destination::survivor) {
-    header.older().store(copy);
-    ages_[header.older().age()] += bytes;
+[[gnu::always_inline]] inline void Evacuator::make_copy(Address copy, Address object, std::size_t bytes,
+                                                        const Recipe& recipe, bool bulk) {
+  if (bulk) {
+    bulk_.add(copy, object, recipe.copy_header, bytes);
   } else {
-    header.tenured().store(copy);
-    block_offsets_.record(copy, bytes);
+    copy_fields(copy, object, bytes);
+    recipe.copy_header.store(copy);
+    __builtin_prefetch(copy + (4 * cache_line_bytes), 1);
   }
+  // Survivors need no block offsets, but it is cheaper to write them than to mispredict which copies do.
+  block_offsets_.record(copy, bytes);
+  *recipe.age_bytes += bytes;
   scratch_.survived_bytes[geometry_.region_of(object)] += bytes;
   ++stats_.copied_objects;
 }
 
-/// The common case: the buffer has room, and no other worker is after the same object. Returns false otherwise.
-template <Sharing Mode, Destination To>
-[[gnu::always_inline]] inline bool Evacuator::try_copy(Stack& stack, Pending item, Header header, const Type& type,
-                                                       std::size_t bytes) {
-  AllocationBuffer& buffer = buffers_.at(To, type.lane);
+/// The common case: the buffer has room, and no other worker is after the same object. Returns null otherwise.
+template <Sharing Mode>
+[[gnu::always_inline]] inline Address Evacuator::try_copy(Pending item, std::size_t bytes, const Recipe& recipe,
+                                                          bool bulk) {
+  AllocationBuffer& buffer = bulk ? *recipe.bulk_buffer : *recipe.buffer;
   Address copy = buffer.top;
   const Reference moved = geometry_.encode(copy);
-  Header seen = header;
-  if (!buffer.fits(bytes) || !claim<Mode>(item.object, seen, header.forwarded_to(moved))) [[unlikely]] {
-    return false;
+  Header header = recipe.header;
+  if (!buffer.fits(bytes) || !claim<Mode>(item.object, header, header.forwarded_to(moved))) [[unlikely]] {
+    return nullptr;
   }
   buffer.top = copy + bytes;
-  if (bytes >= streamed_bytes) [[unlikely]] {
-    // Large objects come in runs. A line that two copies share is not streamed, and would hold up the next claim.
-    __builtin_prefetch(copy + (3 * bytes), 1);
-    // The FIFO has fetched only the first line of the objects that follow.
-    Address later = fifo_.peek(1).object;
-    for (std::size_t line = cache_line_bytes; line < std::min(bytes, 2 * kb); line += cache_line_bytes) {
-      __builtin_prefetch(reinterpret_cast<void*>(reinterpret_cast<std::uintptr_t>(later) + line));
-    }
-  }
-  make_copy<To>(copy, item.object, header, bytes, type.reference_count > 0);
-  item.slot->store(moved);
-  if constexpr (To == Destination::survivor) remember(*item.slot, moved);
-  scan_slots(stack, {reinterpret_cast<Slot*>(copy + type.first_reference_offset), type.reference_count},
-             Tag::remembered);
+  make_copy(copy, item.object, bytes, recipe, bulk);
+  update(*item.slot, moved, recipe.tag);
+  if (copy == nullptr) __builtin_unreachable();
+  return copy;
+}
+
+template <Sharing Mode>
+[[gnu::always_inline]] inline bool Evacuator::copy_and_scan(const Recipe& recipe, Stack& stack, Pending item) {
+  Address copy = try_copy<Mode>(item, recipe.bytes, recipe, false);
+  if (copy == nullptr) return false;
+  // The last slot is followed first. Programs mostly make its object last too, so a structure is walked in address
+  // order. The values are read from the original, so that they need not wait for the stores that copy them.
+  std::size_t offset = recipe.first_slot;
+  do {
+    scan_slot(stack, *reinterpret_cast<Slot*>(copy + offset), reinterpret_cast<Slot*>(item.object + offset)->load(),
+              Tag::remembered);
+    offset += sizeof(Slot);
+  } while (offset != recipe.end_of_slots);
+  return true;
+}
+
+/// Whether the next task's object lies near `item`'s and has this header. If so it becomes `item`.
+[[gnu::always_inline]] inline bool Evacuator::run_continues(Stack& stack, Pending& item, Header header) {
+  if (stack.empty() || stack.top().is_slice()) return false;
+  Address next = geometry_.decode(stack.top().slot().load());
+  const std::ptrdiff_t step = next - item.object;
+  if (step < -near_bytes || step > near_bytes || Header::load(next) != header) return false;
+  item = {&stack.pop().slot(), next};
   return true;
 }
 
 template <Sharing Mode>
-[[gnu::always_inline]] inline bool Evacuator::try_copy(Stack& stack, Pending item, Header header) {
-  const Type& type = objects_.type_of(header);
-  std::size_t bytes = type.fixed_bytes;
-  if (type.kind != TypeKind::instance) {
-    if (type.kind == TypeKind::reference_array) return false;
-    bytes += std::size_t{array_length(item.object)} << type.element_shift;
+[[gnu::always_inline]] inline bool Evacuator::follow(const Recipe& recipe, Stack& stack, Pending& item,
+                                                     std::ptrdiff_t& budget) {
+  if (recipe.end_of_slots == 0) {
+    const std::size_t length = recipe.length_mask != 0 ? array_length(item.object) : 0;
+    const std::size_t bytes = objects_.aligned(recipe.bytes + (length << recipe.element_shift));
+    return (bytes <= small_bytes ? try_copy<Mode>(item, bytes, recipe, false)
+                                 : try_copy<Mode>(item, bytes, recipe, true)) != nullptr;
   }
-  bytes = objects_.aligned(bytes);
-  return header.is_due(tenuring_threshold_) ? try_copy<Mode, Destination::old>(stack, item, header, type, bytes)
-                                            : try_copy<Mode, Destination::survivor>(stack, item, header, type, bytes);
+  if (!copy_and_scan<Mode>(recipe, stack, item)) return false;
+  Address first = item.object;
+  if (!run_continues(stack, item, recipe.header)) return true;
+
+  // A run of like objects needs no FIFO. It also stays together, for the next pause and for the program.
+  const std::ptrdiff_t line = item.object < first ? -line_bytes : line_bytes;
+  for (std::ptrdiff_t ahead = 1; ahead < lines_ahead; ++ahead) __builtin_prefetch(item.object + (ahead * line), 1);
+  const Recipe same = recipe;
+  do {
+    __builtin_prefetch(item.object + (lines_ahead * line), 1);
+    if (!copy_and_scan<Mode>(same, stack, item)) return false;
+  } while (--budget > 0 && run_continues(stack, item, same.header));
+  return true;
+}
+
+inline Reference Evacuator::new_place(Address object, Header claimed) const {
+  return claimed.is_forwarded() ? claimed.forwardee() : geometry_.encode(object);
 }
 
 /// Every case. Returns where the object is now, and leaves its slots on the scratch stack if this worker won it.
@@ -175,7 +220,9 @@ template <Sharing Mode>
   Header header = Header::load(object);
   if (!header.is_ordinary()) return new_place(object, header);
   const auto [bytes, slots] = objects_.shape_of(object, header);
-  const auto [copy, destination] = allocate(header, bytes);
+  const Type& type = objects_.type_of(header);
+  const unsigned lane = CopyBuffers::lane_of(type, bytes);
+  const auto [copy, destination] = allocate(header, lane, bytes);
   Jitter::point();
   if (!claim<Mode>(object, header,
                    copy != nullptr ? header.forwarded_to(geometry_.encode(copy)) : header.self_forwarded())) {
@@ -189,21 +236,19 @@ template <Sharing Mode>
     scan_object(slots);
     return geometry_.encode(object);
   }
-  if (destination == Destination::survivor) {
-    make_copy<Destination::survivor>(copy, object, header, bytes, !slots.empty());
-  } else {
-    make_copy<Destination::old>(copy, object, header, bytes, !slots.empty());
-  }
-  scan_object(objects_.shape_of(copy, header).slots);
+  const Recipe recipe = recipe_for(header, destination);
+  if (type.kind != TypeKind::reference_array && slots.size() <= max_recipe_slots) recipes_.place_of(header) = recipe;
+  make_copy(copy, object, bytes, recipe, lane == CopyBuffers::bulk_lane);
+  if (!slots.empty()) scan_object(objects_.shape_of(copy, header).slots);
   return geometry_.encode(copy);
 }
 
-inline std::pair<Address, Destination> Evacuator::allocate(Header header, std::size_t bytes) {
-  const unsigned lane = objects_.type_of(header).lane;
+inline std::pair<Address, Destination> Evacuator::allocate(Header header, unsigned lane, std::size_t bytes) {
   if (!header.is_due(tenuring_threshold_)) {
     if (Address copy = buffers_.allocate(Destination::survivor, lane, bytes)) return {copy, Destination::survivor};
     // Survivor space has overflowed, so this worker need not try it again.
     tenuring_threshold_ = 0;
+    recipes_.clear();
   }
   return {buffers_.allocate(Destination::old, lane, bytes), Destination::old};
 }
@@ -212,13 +257,19 @@ inline std::pair<Address, Destination> Evacuator::allocate(Header header, std::s
 
 template <Sharing Mode>
 inline void Evacuator::copy_some() {
-  Stack stack = std::move(scratch_.stack);
-  for (std::size_t budget = slots_per_advance; budget > 0; --budget) {
+  const auto take_stack = [&] {
+    scratch_.stack.reserve((tasks_per_advance + 1) * max_recipe_slots);
+    return std::move(scratch_.stack);
+  };
+  Stack stack = take_stack();
+  for (std::ptrdiff_t budget = tasks_per_advance; budget > 0; --budget) {
     Pending item{};
-    if (!stack.empty()) {
+    if (!stack.empty()) [[likely]] {
       const CopyTask task = stack.pop();
       if (task.is_slice()) [[unlikely]] {
-        scan_slots(stack, task.slice(), Tag::remembered);
+        scratch_.stack = std::move(stack);
+        scan_object(task.slice());
+        stack = take_stack();
         continue;
       }
       item = {&task.slot(), geometry_.decode(task.slot().load())};
@@ -234,15 +285,15 @@ inline void Evacuator::copy_some() {
     const Header header = Header::load(item.object);
     Reference moved = header.forwardee();
     if (!header.is_forwarded()) {
-      if (!header.is_self_forwarded() && try_copy<Mode>(stack, item, header)) [[likely]] {
+      const Recipe& recipe = recipes_.place_of(header);
+      if (recipe.header == header && follow<Mode>(recipe, stack, item, budget)) [[likely]] {
         continue;
       }
       scratch_.stack = std::move(stack);
       moved = evacuate<Mode>(item.object);
-      stack = std::move(scratch_.stack);
+      stack = take_stack();
     }
-    item.slot->store(moved);
-    remember(*item.slot, moved);
+    update(*item.slot, moved, tags_[geometry_.region_of(moved)]);
   }
   scratch_.stack = std::move(stack);
 }
@@ -277,11 +328,13 @@ bool Evacuator::scan_cards() {
   const std::size_t count = std::min(rest.size(), cards_per_advance);
   with_best_instructions([&] {
     Stack stack = std::move(scratch_.stack);
+    stack.reserve(count * card_bytes / sizeof(Slot));
     CardScanner scanner{work_.memory, *chunk_->region, chunk_->top, work_.cards.wanted()};
     const unsigned noteworthy = work_.cards.defers_tracked() ? Tag::doomed | Tag::optional : Tag::tracked;
     scanner.scan(rest, count, [&](CardTable::Marked card, Slots slots) {
       // A merged card was clean, so its references to regions that stay are in their remembered sets already.
-      scan_slots(stack, slots, card.value == Card::merged ? Tag::doomed : noteworthy);
+      for (Slot& slot : slots)
+        scan_slot(stack, slot, slot.load(), card.value == Card::merged ? Tag::doomed : noteworthy);
     });
     scratch_.stack = std::move(stack);
   });
@@ -304,7 +357,7 @@ bool Evacuator::advance() {
   } else if (scan_cards()) {
     stats_.cards_ms += stopwatch_.lap();
   } else {
-    finish_streaming();
+    bulk_.flush();
     if (Mode == Sharing::shared) stats_.steals += work_.stealing.refill(index_, stack);
     return !stack.empty();
   }

@@ -13,8 +13,10 @@
 #include "concurrent/prefetch_queue.h"
 #include "concurrent/stealing.h"
 #include "concurrent/termination.h"
+#include "g1/evacuation/bulk_copier.h"
 #include "g1/evacuation/card_roots.h"
 #include "g1/evacuation/copy_buffers.h"
+#include "g1/evacuation/recipes.h"
 #include "g1/root_set.h"
 #include "g1/telemetry/events.h"
 
@@ -98,28 +100,34 @@ class alignas(cache_line_bytes) Evacuator {
   template <Sharing Mode>
   void copy_some();
 
+  Recipe recipe_for(Header header, Destination destination);
+  /// Returns false if the object is a case for `evacuate`.
   template <Sharing Mode>
-  bool try_copy(Stack& stack, Pending item, Header header);
-  template <Sharing Mode, Destination To>
-  bool try_copy(Stack& stack, Pending item, Header header, const Type& type, std::size_t bytes);
+  bool follow(const Recipe& recipe, Stack& stack, Pending& item, std::ptrdiff_t& budget);
+  template <Sharing Mode>
+  bool copy_and_scan(const Recipe& recipe, Stack& stack, Pending item);
+  bool run_continues(Stack& stack, Pending& item, Header header);
+  template <Sharing Mode>
+  Address try_copy(Pending item, std::size_t bytes, const Recipe& recipe, bool bulk);
   template <Sharing Mode>
   Reference evacuate(Address object);
-  template <Destination To>
-  void make_copy(Address copy, Address object, Header header, std::size_t bytes, bool has_references);
+  void make_copy(Address copy, Address object, std::size_t bytes, const Recipe& recipe, bool bulk);
   /// The address is null if there is no room anywhere.
-  std::pair<Address, Destination> allocate(Header header, std::size_t bytes);
+  std::pair<Address, Destination> allocate(Header header, unsigned lane, std::size_t bytes);
   [[nodiscard]] Reference new_place(Address object, Header claimed) const;
 
   void scan_object(Slots slots);
-  /// Pushes the slots that point into the collection set, and looks into the others if one has a `noteworthy` tag.
-  void scan_slots(Stack& stack, Slots slots, unsigned noteworthy);
-  void note_targets(Slots slots);
+  /// Pushes the slot if `target` is in the collection set, and notes it if the target has a `noteworthy` tag.
+  void scan_slot(Stack& stack, Slot& slot, Reference target, unsigned noteworthy);
+  void note_target(Slot& slot, Reference target);
+  void update(Slot& slot, Reference moved, unsigned tag);
   void remember(const Slot& slot, Reference target);
   void spare_if_doomed(RegionIndex region);
 
   const Geometry geometry_;
   const ObjectModel objects_;
   RegionTags& tags_;
+  CardView new_cards_;
   BlockOffsets& block_offsets_;
   unsigned tenuring_threshold_;
   unsigned index_;
@@ -128,6 +136,9 @@ class alignas(cache_line_bytes) Evacuator {
   AgeTable ages_{};
   WorkerStats stats_;
   CardCounts marked_cards_;
+  std::size_t old_bytes_ = 0;  // stands in for an age
+  BulkCopier bulk_;
+  Recipes recipes_;
 
   EvacuationWork& work_;
   EvacuatorScratch& scratch_;
