@@ -34,19 +34,31 @@ class Tracer {
         backlog_{backlog},
         found_{found} {}
 
-  void prefetch(Reference reference) const {
-    __builtin_prefetch(geometry_.decode(reference));
-    marks_.prefetch(raw(reference));
-  }
+  void prefetch_object(Reference reference) const { __builtin_prefetch(geometry_.decode(reference)); }
+  void prefetch_mark(Reference reference) const { marks_.prefetch(raw(reference)); }
 
   /// Marks an object, and returns the slots to scan if this call was the one to mark it.
   [[nodiscard]] Slots mark(Reference reference) const {
-    // The reference was below TAMS when it was queued, but a pause since then may have freed a humongous array.
+    return is_traced(reference) && claim(reference) ? open(reference) : Slots{};
+  }
+
+  /// A reference was below TAMS when it was queued, but a pause since then may have freed a humongous array.
+  [[nodiscard]] bool is_traced(Reference reference) const {
+    return snapshot_.covers(reference, geometry_.region_of(reference));
+  }
+
+  /// The first half of `mark`, for a reference that `is_traced`, as all are that `scan` has just given. It does not
+  /// touch the object. If it returns true, `open` must follow, in this step or a later one.
+  [[nodiscard]] bool claim(Reference reference) const {
+    return Rule == MarkRule::starts ? marks_.claim<Mode>(raw(reference)) : !marks_.test(raw(reference));
+  }
+
+  /// The second half of `mark`: counts a claimed object as live, and returns the slots to scan.
+  [[nodiscard]] Slots open(Reference reference) const {
     const RegionIndex region = geometry_.region_of(reference);
     if (!snapshot_.covers(reference, region)) [[unlikely]] {
       return {};
     }
-    if (Rule == MarkRule::starts ? !marks_.claim<Mode>(raw(reference)) : marks_.test(raw(reference))) return {};
     const Shape shape = objects_.shape_of(geometry_.decode(reference));
     if constexpr (Rule == MarkRule::extents) {
       const std::size_t granules = geometry_.is_humongous(shape.bytes) ? 1 : geometry_.granules_in(shape.bytes);

@@ -26,7 +26,9 @@ class BitmapView {
   template <Sharing Mode>
   bool claim(std::size_t bit) const {
     const std::uint64_t mask = 1ULL << (bit % word_bits);
-    return (word(bit / word_bits) & mask) == 0 && (merge<Mode>(bit / word_bits, mask) & mask) == 0;
+    // An atomic operation is worth a branch to avoid, and a plain store is not.
+    if (Mode == Sharing::shared && (word(bit / word_bits) & mask) != 0) return false;
+    return (merge<Mode>(bit / word_bits, mask) & mask) == 0;
   }
 
   /// Sets `count` bits, and says whether this call was the one to set the first.

@@ -33,19 +33,29 @@ auto with_best_instructions(Loop loop) {
   return loop();
 }
 
-/// The references from `first` to `last`.
-struct ReferenceRange {
+/// Picks out the references into some regions, and a few others.
+struct ReferenceFilter {
   std::uint32_t first = 1;
   std::uint32_t last = 0xFFFF'FFFF;
+  /// Unless this is 0, `reference >> region_shift` must also have its bit in `regions`, which is one vector wide.
+  unsigned region_shift = 0;
+  std::array<std::uint32_t, 8> regions{};
+
+  void list(std::uint32_t region) { regions[region / 32 % 8] |= 1U << (region % 32); }
+  [[nodiscard]] bool passes(std::uint32_t word) const {
+    const std::uint32_t region = word >> region_shift;
+    return word - first <= last - first &&
+           (region_shift == 0 || ((regions[region / 32 % 8] >> (region % 32)) & 1U) != 0);
+  }
 };
 
 /// A bit for each of the 128 four-byte words of a card.
 using CardWords = std::array<std::uint64_t, 2>;
 
-/// The words of a card whose value lies in `range`, whether or not they are references.
-CardWords words_in_range(Address card, ReferenceRange range);
+/// The words of a card that pass `filter`, whether or not they are references.
+CardWords filter_words(Address card, const ReferenceFilter& filter);
 /// The same, without vector instructions.
-CardWords words_in_range_scalar(Address card, ReferenceRange range);
+CardWords filter_words_scalar(Address card, const ReferenceFilter& filter);
 
 /// Starts to fetch every line of `extent`.
 inline void prefetch(Extent extent) {

@@ -51,7 +51,8 @@ class PrefetchMarker final : public Marker {
       Reference next{};
       if (!stack.empty()) {
         next = stack.pop();
-        tracer.prefetch(next);
+        tracer.prefetch_object(next);
+        tracer.prefetch_mark(next);
         if (!fifo.pass(next)) continue;
       } else if (!fifo.empty()) {
         next = fifo.pop();

@@ -12,14 +12,21 @@ bool has_candidates(const RegionTable& regions) {
   });
 }
 
-// Young regions come from the top of the heap, so outside a mixed pause this range is narrow.
-std::optional<Wanted> tagged_range(const RegionTable& regions, unsigned tags) {
-  const auto tagged = [&](const Region& region) { return (regions.tags()[region.index] & tags) != 0; };
-  const std::span committed = regions.committed();
-  const auto first = std::ranges::find_if(committed, tagged);
-  if (first == committed.end()) return std::nullopt;
-  const auto last = std::ranges::find_if(committed.rbegin(), committed.rend(), tagged);
-  return Wanted{tags, {raw(regions.geometry().encode(first->bottom)), raw(regions.geometry().encode(last->end - 1))}};
+ReferenceFilter filter_for(const RegionTable& regions, unsigned tags) {
+  const Geometry& geometry = regions.geometry();
+  ReferenceFilter filter{.first = 1, .last = 1};
+  std::size_t tagged = 0;
+  for (const Region& region : regions.committed()) {
+    if ((regions.tags()[region.index] & tags) == 0) continue;
+    if (tagged++ == 0) filter.first = raw(geometry.encode(region.bottom));
+    filter.last = raw(geometry.encode(region.end - 1));
+    filter.list(raw(region.index));
+  }
+  // Young regions come from the top of the heap, so outside a mixed pause the range alone will do.
+  const std::size_t granules = geometry.granules_in(geometry.region_bytes());
+  if (2 * tagged * granules < filter.last - filter.first)
+    filter.region_shift = static_cast<unsigned>(std::countr_zero(granules));
+  return filter;
 }
 
 }  // namespace
@@ -54,7 +61,7 @@ std::size_t merge_remembered_sets(const RegionTable& regions, std::span<const Ca
 CardRoots::CardRoots(const RegionTable& regions, CardTable& cards, bool refinement_runs)
     : cards_{cards},
       defers_tracked_{refinement_runs && has_candidates(regions)},
-      wanted_{tagged_range(regions, Tag::collected | (defers_tracked_ ? Tag::doomed | Tag::optional : Tag::tracked))},
+      wanted_{filter_for(regions, Tag::collected | (defers_tracked_ ? Tag::doomed | Tag::optional : Tag::tracked))},
       chunks_per_region_{regions.geometry().region_bytes() / card_chunk_bytes} {
   for (std::uint32_t number = 0; number < regions.committed().size(); ++number) {
     const RegionIndex index{number};

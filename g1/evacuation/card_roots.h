@@ -33,12 +33,13 @@ class CardRoots {
   /// passes on every card that a barrier marked, and looks only for references into what it may collect.
   [[nodiscard]] bool defers_tracked() const { return defers_tracked_; }
 
-  [[nodiscard]] std::optional<Wanted> wanted() const { return wanted_; }
+  /// Passes every reference that the pause cares about.
+  [[nodiscard]] const ReferenceFilter& wanted() const { return wanted_; }
 
  private:
   CardTable& cards_;
   bool defers_tracked_;
-  std::optional<Wanted> wanted_;
+  ReferenceFilter wanted_;
   std::vector<Chunk> regions_;
   std::size_t chunks_per_region_;
   alignas(cache_line_bytes) std::atomic<std::size_t> next_{0};

@@ -329,7 +329,7 @@ bool Evacuator::scan_cards() {
   with_best_instructions([&] {
     Stack stack = std::move(scratch_.stack);
     stack.reserve(count * card_bytes / sizeof(Slot));
-    CardScanner scanner{work_.memory, *chunk_->region, chunk_->top, work_.cards.wanted()};
+    CardScanner scanner{work_.memory, *chunk_->region, chunk_->top, &work_.cards.wanted()};
     const unsigned noteworthy = work_.cards.defers_tracked() ? Tag::doomed | Tag::optional : Tag::tracked;
     scanner.scan(rest, count, [&](CardTable::Marked card, Slots slots) {
       // A merged card was clean, so its references to regions that stay are in their remembered sets already.
