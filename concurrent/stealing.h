@@ -10,7 +10,8 @@ namespace g1 {
 
 /// A deque for each worker, through which private stacks share their work.
 ///
-/// A deque operation costs several times a push on a private stack, so items go there only when somebody is idle.
+/// A deque operation costs several times a push on a private stack, so items go there only when somebody is idle, or
+/// there are so many that an offer can wait for the next thief at no cost worth the name.
 template <class T>
 class Stealing {
  public:
@@ -18,9 +19,9 @@ class Stealing {
 
   /// Offers up to half of `stack`, unless an earlier offer is still there. The limit is high enough to keep a thief
   /// busy until the owner next looks up from its work.
-  void offer(unsigned worker, WorkStack<T>& stack) {
+  void offer(unsigned worker, WorkStack<T>& stack, bool someone_is_idle) {
     auto& own = deques_[worker];
-    if (own.size() > 0) return;
+    if ((!someone_is_idle && stack.size() < capacity / 2) || own.size() > 0) return;
     stack.split(std::min(stack.size() / 2, capacity / 2), [&](T item) { own.push(item); });
   }
 

@@ -39,7 +39,7 @@ class Tracer {
 
   /// Marks an object, and returns the slots to scan if this call was the one to mark it.
   [[nodiscard]] Slots mark(Reference reference) const {
-    return is_traced(reference) && claim(reference) ? open(reference) : Slots{};
+    return is_traced(reference) && claim(reference) ? count(reference) : Slots{};
   }
 
   /// A reference was below TAMS when it was queued, but a pause since then may have freed a humongous array.
@@ -54,23 +54,7 @@ class Tracer {
   }
 
   /// The second half of `mark`: counts a claimed object as live, and returns the slots to scan.
-  [[nodiscard]] Slots open(Reference reference) const {
-    const RegionIndex region = geometry_.region_of(reference);
-    if (!snapshot_.covers(reference, region)) [[unlikely]] {
-      return {};
-    }
-    const Shape shape = objects_.shape_of(geometry_.decode(reference));
-    if constexpr (Rule == MarkRule::extents) {
-      const std::size_t granules = geometry_.is_humongous(shape.bytes) ? 1 : geometry_.granules_in(shape.bytes);
-      if (!marks_.claim_run<Mode>(raw(reference), granules)) return {};
-    }
-    found_[region].live_bytes += shape.bytes;
-    if (shape.slots.size() > max_children) [[unlikely]] {
-      backlog_.add_array(shape.slots);
-      return {};
-    }
-    return shape.slots;
-  }
+  [[nodiscard]] Slots open(Reference reference) const { return is_traced(reference) ? count(reference) : Slots{}; }
 
   /// Calls `visit(reference)` for each reference in `slots` that has to be traced, whether or not it is marked yet.
   template <class Visit>
@@ -94,6 +78,21 @@ class Tracer {
   }
 
  private:
+  [[nodiscard]] Slots count(Reference reference) const {
+    const RegionIndex region = geometry_.region_of(reference);
+    const Shape shape = objects_.shape_of(geometry_.decode(reference));
+    if constexpr (Rule == MarkRule::extents) {
+      const std::size_t granules = geometry_.is_humongous(shape.bytes) ? 1 : geometry_.granules_in(shape.bytes);
+      if (!marks_.claim_run<Mode>(raw(reference), granules)) return {};
+    }
+    found_[region].live_bytes += shape.bytes;
+    if (shape.slots.size() > max_children) [[unlikely]] {
+      backlog_.add_array(shape.slots);
+      return {};
+    }
+    return shape.slots;
+  }
+
   Geometry geometry_;
   ObjectModel objects_;
   BitmapView marks_;

@@ -80,7 +80,7 @@ class Mutator {
       refuse_array(length);
     }
     const std::size_t bytes = padded(align_up(Array<Element>::type.fixed_bytes + (length * sizeof(Element)), 8));
-    const bool bulk = Tlabs::is_bulk(Array<Element>::type, bytes);
+    const bool bulk = Tlabs::is_bulk(Array<Element>::type, length);
     AllocationBuffer& tlab = bulk ? thread_.tlabs.bulk : thread_.tlabs.objects;
     note_possible_safepoint();
     Address array = tlab.top;
@@ -164,14 +164,14 @@ class Mutator {
   friend class Root;
 
   static constexpr std::size_t max_array_length = 0x7FFF'FFFF;
-  static constexpr std::size_t allocation_prefetch_bytes = 512;
+  static constexpr std::size_t allocation_prefetch_bytes = 1024;
 
   static void note_possible_safepoint() {
     if constexpr (checked_build) ++possible_safepoints;
   }
 
   /// Rounds a multiple of 8 up to the heap's alignment.
-  [[nodiscard]] std::size_t padded(std::size_t bytes) const { return bytes + (bytes & padding_); }
+  [[nodiscard]] std::size_t padded(std::size_t bytes) const { return bytes + ((bytes & 8U) != 0 ? padding_ : 0); }
 
   /// Takes `bytes`, and fetches the line `ahead` of them, where a later object will be.
   static void advance(AllocationBuffer& tlab, std::size_t bytes, std::size_t ahead) {

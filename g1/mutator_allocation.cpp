@@ -49,7 +49,7 @@ Address Mutator::allocate_keeping(std::span<Address> kept, Header header, std::s
 }
 
 Address Mutator::allocate_in_tlab(const Blueprint& blueprint) {
-  const bool bulk = Tlabs::is_bulk(collector_.memory.objects.type_of(blueprint.header), blueprint.bytes);
+  const bool bulk = Tlabs::is_bulk(collector_.memory.objects.type_of(blueprint.header), blueprint.length);
   GrowingBuffer& tlab = bulk ? thread_.tlabs.bulk : thread_.tlabs.objects;
   if (tlab.rest().bytes() < blueprint.bytes && !refill(tlab, blueprint.bytes)) return nullptr;
   Address object = std::exchange(tlab.top, tlab.top + blueprint.bytes);

@@ -10,8 +10,8 @@ namespace g1 {
 /// Large arrays of numbers have one to themselves, which is zeroed past the cache: three times as fast as through it.
 /// The other objects then lie densely, so that both the program and the next pause miss the cache less.
 struct Tlabs {
-  static constexpr bool is_bulk(const Type& type, std::size_t bytes) {
-    return type.kind == TypeKind::primitive_array && bytes >= 256;
+  static constexpr bool is_bulk(const Type& type, std::size_t length) {
+    return type.kind == TypeKind::primitive_array && type.fixed_bytes + (length << type.element_shift) >= 256;
   }
 
   GrowingBuffer objects;  // each is zeroed as it is made

@@ -13,7 +13,9 @@ struct AllocationBuffer {
   Address limit = nullptr;
   Address end = nullptr;
 
-  [[nodiscard]] bool fits(std::size_t bytes) const { return static_cast<std::size_t>(limit - top) >= bytes; }
+  [[nodiscard]] bool fits(std::size_t bytes) const {
+    return reinterpret_cast<std::uintptr_t>(top) + bytes <= reinterpret_cast<std::uintptr_t>(limit);
+  }
   [[nodiscard]] Extent rest() const { return {top, end}; }
 };
 

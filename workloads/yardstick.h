@@ -1,4 +1,4 @@
-// What the six yardstick workloads share. bench/hotspot/Yardstick.java defines them: each port makes the same objects
+// What the yardstick workloads share. bench/hotspot/Yardstick.java defines them: each port makes the same objects
 // and the same reference stores in the same order, and so gives the same checksum.
 #pragma once
 

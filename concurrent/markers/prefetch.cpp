@@ -21,7 +21,8 @@ class PrefetchMarker final : public Marker {
     take_inbox(worker.inbox, own.stack, budget);
     if (own.stack.empty() && own.fifo.empty()) stealing_.refill(worker.index, own.stack);
     if (own.stack.empty() && own.fifo.empty()) return StepResult::idle;
-    if (worker.termination.someone_is_idle()) stealing_.offer(worker.index, own.stack);
+    if (worker.sharing == Sharing::shared)
+      stealing_.offer(worker.index, own.stack, worker.termination.someone_is_idle());
     worker.with_tracer([&](auto tracer) { trace(tracer, own, budget); });
     return StepResult::more;
   }

@@ -6,7 +6,8 @@ namespace {
 constexpr std::size_t step_bytes = 32 * kb;
 
 /// Records a long array in steps. Returns false if the cycle was aborted.
-bool record_in_steps(const RememberedSets& remsets, Slots slots, const std::function<bool()>& keep_going) {
+[[gnu::always_inline]] inline bool record_in_steps(const RememberedSets& remsets, Slots slots,
+                                                   const std::function<bool()>& keep_going) {
   constexpr std::size_t step = 2048;
   for (; slots.size() > step; slots = slots.subspan(step)) {
     remsets.record(slots.first(step));

@@ -1,6 +1,7 @@
 #include "g1/evacuation/bulk_copier.h"
 
 #include <algorithm>
+#include <bit>
 #include <span>
 #include <utility>
 

@@ -108,9 +108,7 @@ void Evacuation::collect_optional(const EvacuationPlan& plan, CopySpace& space, 
   }
   RegionTags& tags = memory_.regions.tags();
   for (const Region* region : plan.optional) tags.set(region->index, tags[region->index] & ~Tag::optional);
-  for (const auto& scratch : scratch_) {
-    if (scratch) scratch->optional_slots.clear();
-  }
+  for (EvacuatorScratch& scratch : scratch_) scratch.optional_slots.clear();
 }
 
 void Evacuation::collect(const Round& round, const EvacuationPlan& plan, CopySpace& space, PhaseTimer& phases,
@@ -153,17 +151,16 @@ void Evacuation::collect(const Round& round, const EvacuationPlan& plan, CopySpa
 std::size_t Evacuation::merge_roots(const Round& round, CardTable& cards, unsigned workers) {
   std::size_t merged = merge_remembered_sets(
       memory_.regions, remembered_sets_of(memory_.remsets, round.old, round.doomed), cards, gang_, workers);
-  for (const auto& scratch : scratch_) {
+  for (EvacuatorScratch& scratch : scratch_) {
     // Only the leader is sure to join the round.
-    if (scratch) merged += merge_optional_slots(memory_.regions, scratch->optional_slots, cards, scratch_[0]->stack);
+    merged += merge_optional_slots(memory_.regions, scratch.optional_slots, cards, scratch_[0].stack);
   }
   return merged;
 }
 
 void Evacuation::copy_live_objects(EvacuationWork& work, Workers& workers) {
   const auto enlist = [&](unsigned index) -> Evacuator& {
-    if (!scratch_[index]) scratch_[index] = std::make_unique<EvacuatorScratch>();
-    return workers[index].emplace(work, index, *scratch_[index]);
+    return workers[index].emplace(work, index, scratch_[index]);
   };
   Evacuator& leader = enlist(0);
   if (workers.size() == 1) {
@@ -190,7 +187,7 @@ std::vector<WorkerStats> Evacuation::add_up(Workers& workers, const Round& round
     worker->retire_buffers();
     WorkerStats stats = worker->stats();
     const auto take_survived = [&](const Region* region) {
-      const std::size_t bytes = std::exchange(scratch_[index]->survived_bytes[region->index], 0);
+      const std::size_t bytes = std::exchange(scratch_[index].survived_bytes[region->index], 0);
       stats.copied_bytes += bytes;
       return bytes;
     };

@@ -71,7 +71,7 @@ class Evacuation {
   const Settings& settings_;
   Stress* stress_;  // null unless --stress
   Stealing<CopyTask> stealing_;
-  std::vector<std::unique_ptr<EvacuatorScratch>> scratch_;
+  std::vector<EvacuatorScratch> scratch_;
 };
 
 }  // namespace g1

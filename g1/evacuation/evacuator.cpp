@@ -15,10 +15,11 @@ constexpr std::size_t cards_per_advance = 128;
 /// Objects with more get no recipe, so that the stack needs room only once for each advance.
 constexpr std::size_t max_recipe_slots = 16;
 constexpr std::size_t small_bytes = CopyBuffers::small_bytes;
-/// An object this close to the last one is in the cache already, or about to be.
-constexpr std::ptrdiff_t near_bytes = 32;
+/// An object this close to the last one is in the cache already, or about to be, and may continue a run.
+constexpr std::ptrdiff_t near_bytes = 192;
 constexpr std::ptrdiff_t line_bytes = cache_line_bytes;
-constexpr std::ptrdiff_t lines_ahead = 5;
+/// How far a run prefetches.
+constexpr std::ptrdiff_t lines_ahead = 6;
 
 /// Installs `forwarded` unless another worker was first; then `header` becomes what that worker installed.
 template <Sharing Mode>
@@ -119,9 +120,9 @@ Recipe Evacuator::recipe_for(Header header, Destination destination) {
           .bulk_buffer = &buffers_.at(destination, CopyBuffers::bulk_lane),
           .age_bytes = promoted ? &old_bytes_ : &ages_[header.older().age()],
           .bytes = array ? type.fixed_bytes : static_cast<std::uint32_t>(objects_.aligned(type.fixed_bytes)),
-          .length_mask = array ? ~0U : 0U,
           .first_slot = type.first_reference_offset,
           .end_of_slots = type.first_reference_offset + slot_bytes,
+          .array = array,
           .element_shift = type.element_shift,
           .tag = promoted ? std::uint8_t{0} : Tag::young};
 }
@@ -190,7 +191,7 @@ template <Sharing Mode>
 [[gnu::always_inline]] inline bool Evacuator::follow(const Recipe& recipe, Stack& stack, Pending& item,
                                                      std::ptrdiff_t& budget) {
   if (recipe.end_of_slots == 0) {
-    const std::size_t length = recipe.length_mask != 0 ? array_length(item.object) : 0;
+    const std::size_t length = recipe.array ? array_length(item.object) : 0;
     const std::size_t bytes = objects_.aligned(recipe.bytes + (length << recipe.element_shift));
     return (bytes <= small_bytes ? try_copy<Mode>(item, bytes, recipe, false)
                                  : try_copy<Mode>(item, bytes, recipe, true)) != nullptr;
@@ -349,7 +350,7 @@ template <Sharing Mode>
 bool Evacuator::advance() {
   Stack& stack = scratch_.stack;
   if (!stack.empty() || !fifo_.empty()) {
-    if (Mode == Sharing::shared && work_.termination.someone_is_idle()) work_.stealing.offer(index_, stack);
+    if (Mode == Sharing::shared) work_.stealing.offer(index_, stack, work_.termination.someone_is_idle());
     with_best_instructions([&] { copy_some<Mode>(); });
     stats_.copy_ms += stopwatch_.lap();
   } else if (scan_roots<Mode>()) {

@@ -58,7 +58,7 @@ struct EvacuationWork {
 };
 
 /// The memory of a worker, which is kept from one pause to the next.
-struct EvacuatorScratch {
+struct alignas(cache_line_bytes) EvacuatorScratch {
   WorkStack<CopyTask> stack;
   std::vector<CardTable::Marked> cards;
   PerRegion<std::size_t> survived_bytes;  // by source region; whoever reads an entry resets it

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <bit>
 
 #include "regions/allocation_buffer.h"
 #include "regions/header.h"
@@ -16,9 +15,9 @@ struct alignas(cache_line_bytes) Recipe {
   AllocationBuffer* bulk_buffer = nullptr;  // for objects without references that turn out to be large
   std::size_t* age_bytes = nullptr;         // the counter that a copy adds to
   std::uint32_t bytes = 0;                  // without an array's elements
-  std::uint32_t length_mask = 0;            // all ones for an array
-  std::uint32_t first_slot = 0;             // as offsets
-  std::uint32_t end_of_slots = 0;           // 0 if there are none
+  std::uint32_t first_slot = 0;             // an offset in the object
+  std::uint32_t end_of_slots = 0;           // likewise; 0 if there are none
+  bool array = false;
   std::uint8_t element_shift = 0;
   std::uint8_t tag = 0;  // of the destination's regions
 };

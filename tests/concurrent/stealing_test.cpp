@@ -41,7 +41,7 @@ std::size_t walk_tree(Gang& gang, int height) {
         const int node = stack.pop();
         stack.reserve(2);
         for (int child = 0; child < 2 && node > 0; ++child) stack.push(node - 1);
-        if (termination.someone_is_idle()) stealing.offer(worker, stack);
+        stealing.offer(worker, stack, termination.someone_is_idle());
         if (stack.empty()) stealing.refill(worker, stack);
       }
     } while (termination.wait_for_work([&] { return stealing.has_offers(); }));

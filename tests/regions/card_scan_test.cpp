@@ -17,7 +17,8 @@ struct Specimen {
       const std::size_t bytes = memory.objects.aligned(12 + (length * sizeof(Slot)));
       Address array = region.allocate(bytes, bytes).begin;
       memory.block_offsets.record(array, bytes);
-      if (!live) continue;  // left without a header: reading it would be a fault
+      std::memset(array, 0x01, bytes);  // every word looks like a reference
+      if (!live) continue;              // left without a header: reading it would be a fault
       set_array_length(array, length);
       Header{reference_array}.store(array);
       memory.marks.claim<Sharing::alone>(memory.geometry.granule_of(array));
@@ -31,7 +32,7 @@ struct Specimen {
   std::vector<Slot*> live_slots;
 };
 
-RC_GTEST_PROP(CardScanner, FindsExactlyTheLiveSlotsOnMarkedCards, ()) {
+RC_GTEST_PROP(CardScanner, FindsExactlyTheLiveSlotsOnMarkedCards, (bool filtered)) {
   Specimen specimen{*rc::gen::container<std::vector<std::pair<std::uint32_t, bool>>>(
       rc::gen::pair(rc::gen::inRange(0U, 400U), rc::gen::arbitrary<bool>()))};
   HeapMemory& memory = specimen.memory;
@@ -43,11 +44,11 @@ RC_GTEST_PROP(CardScanner, FindsExactlyTheLiveSlotsOnMarkedCards, ()) {
   table.take_marked({memory.geometry.base(), specimen.region.end}, cards);
   RC_ASSERT(cards.size() == marked.size());
   std::vector<Slot*> found;
-  CardScanner{memory, specimen.region, specimen.region.used().end}.scan(cards, cards.size(),
-                                                                        [&](CardTable::Marked, Slots slots) {
-                                                                          for (Slot& slot : slots)
-                                                                            found.push_back(&slot);
-                                                                        });
+  const ReferenceFilter any_reference;
+  CardScanner scanner{memory, specimen.region, specimen.region.used().end, filtered ? &any_reference : nullptr};
+  scanner.scan(cards, cards.size(), [&](CardTable::Marked, Slots slots) {
+    for (Slot& slot : slots) found.push_back(&slot);
+  });
   std::erase_if(specimen.live_slots, [&](Slot* slot) { return !marked.contains(raw(memory.geometry.card_of(slot))); });
   RC_ASSERT(found == specimen.live_slots);
   for (const std::uint32_t card : marked) RC_ASSERT(table[CardIndex{card}] == Card::clean);

@@ -26,6 +26,17 @@ TEST(CardTable, OnlyReferencesFromOldIntoAnotherRememberedRegionNeedACard) {
   EXPECT_EQ(needed(candidate, nullptr), Card::clean) << "null is not a reference into region 0";
 }
 
+TEST(CardTable, TheQuickFilterAsksForExactlyTheCleanCardsOfOldHoldersOfRememberedTargets) {
+  const std::array<unsigned, 3> tags{0, Tag::young, Tag::tracked};
+  for (const unsigned holder : tags) {
+    for (const unsigned target : tags) {
+      for (const Card card : {Card::clean, Card::young, Card::dirty}) {
+        EXPECT_EQ(may_need_mark(holder, target, card), holder != Tag::young && target != 0 && card == Card::clean);
+      }
+    }
+  }
+}
+
 TEST(CardTable, MovingARegionKeepsTheMarksOfBothTables) {
   HeapMemory memory{{8 * mb, mb, 8, {}}};
   CardTable& from = memory.cards.retired();

@@ -5,25 +5,30 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 namespace g1 {
 namespace {
 
 RC_GTEST_PROP(Instructions, VectorAndScalarCardFiltersFindTheSameWords, (std::uint32_t one, std::uint32_t other)) {
-  const ReferenceRange range{std::min(one, other), std::max(one, other)};
+  ReferenceFilter filter{std::min(one, other), std::max(one, other), *rc::gen::element(0U, 16U, 17U, 22U)};
+  const auto listed = *rc::gen::container<std::set<std::uint32_t>>(rc::gen::inRange(0U, 256U));
+  for (const std::uint32_t region : listed) filter.list(region + 256);
   alignas(card_bytes) std::array<std::uint32_t, 128> card{};
   CardWords expected{};
   for (std::size_t index = 0; std::uint32_t& word : card) {
-    word = *rc::gen::oneOf(rc::gen::arbitrary<std::uint32_t>(),
-                           rc::gen::element(0U, ~0U, range.first - 1, range.first, range.last, range.last + 1));
-    if (range.first <= word && word <= range.last) expected.at(index / 64) |= 1ULL << (index % 64);
+    word = *rc::gen::oneOf(rc::gen::resize(rc::kNominalSize, rc::gen::arbitrary<std::uint32_t>()),
+                           rc::gen::element(0U, ~0U, filter.first - 1, filter.first, filter.last, filter.last + 1));
+    const bool in_listed_region = filter.region_shift == 0 || listed.contains((word >> filter.region_shift) % 256);
+    if (filter.first <= word && word <= filter.last && in_listed_region)
+      expected.at(index / 64) |= 1ULL << (index % 64);
     ++index;
   }
-  RC_ASSERT(words_in_range(reinterpret_cast<Address>(card.data()), range) == expected);
-  RC_ASSERT(words_in_range_scalar(reinterpret_cast<Address>(card.data()), range) == expected);
+  RC_ASSERT(filter_words(reinterpret_cast<Address>(card.data()), filter) == expected);
+  RC_ASSERT(filter_words_scalar(reinterpret_cast<Address>(card.data()), filter) == expected);
 }
 
-TEST(Instructions, AStreamedCopyWritesExactlyItsRange) {
+TEST(Instructions, StreamingWritesExactlyItsRange) {
   std::array<std::uint64_t, 64> from{};
   std::iota(from.begin(), from.end(), 1);
   for (std::size_t start = 0; start < 8; ++start) {
@@ -32,6 +37,12 @@ TEST(Instructions, AStreamedCopyWritesExactlyItsRange) {
       std::array<std::uint64_t, 64> expected{};
       std::copy_n(from.begin() + 1, words, expected.begin() + static_cast<std::ptrdiff_t>(start));
       stream_copy(reinterpret_cast<Address>(&to.at(start)), reinterpret_cast<Address>(&from[1]), words * 8);
+      finish_streaming();
+      ASSERT_EQ(to, expected);
+
+      to = expected = from;
+      std::fill_n(expected.begin() + static_cast<std::ptrdiff_t>(start), words, 0);
+      stream_zeros({reinterpret_cast<Address>(&to.at(start)), reinterpret_cast<Address>(&to.at(start + words))});
       finish_streaming();
       ASSERT_EQ(to, expected);
     }
