@@ -29,7 +29,7 @@ struct OptionalRounds : testing::Test {
 
   /// Collects the young generation, and then the last candidates, one in each round.
   EvacuationResult evacuate(std::size_t rounds, unsigned tenuring_threshold) {
-    for (ThreadState* thread : t.gc.roots.threads()) t.gc.allocator.retire(thread->tlab);
+    for (ThreadState* thread : t.gc.roots.threads()) t.gc.allocator.retire(thread->tlabs);
     std::size_t taken = 0;
     const EvacuationPlan plan{.eden = t.gc.allocator.take_eden(),
                               .old = {},
