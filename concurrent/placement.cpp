@@ -1,18 +1,21 @@
 #include "concurrent/placement.h"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <array>
 
 #include "concurrent/topology.h"
-#include "regions/errors.h"
+#include "regions/catalog.h"
 
 namespace g1 {
 namespace {
 
-constexpr std::array<std::string_view, 3> policy_names{"compact", "scatter", "none"};
+struct NamedPolicy {
+  std::string_view name;
+  BindPolicy policy;
+};
+
+constexpr std::array<NamedPolicy, 3> bind_policies{
+    {{"compact", BindPolicy::compact}, {"scatter", BindPolicy::scatter}, {"none", BindPolicy::none}}};
 
 /// A CPU, with its position among the allowed ones at each level of the machine.
 struct RankedCpu {
@@ -70,14 +73,12 @@ CpuList take(const std::vector<RankedCpu>& order, unsigned first, unsigned count
 
 }  // namespace
 
-std::string_view to_string(BindPolicy policy) { return policy_names.at(static_cast<std::size_t>(policy)); }
+std::string_view to_string(BindPolicy policy) {
+  return std::ranges::find(bind_policies, policy, &NamedPolicy::policy)->name;
+}
 
 BindPolicy parse_bind_policy(std::string_view name) {
-  const auto found = std::ranges::find(policy_names, name);
-  if (found == policy_names.end()) {
-    throw BadInput(fmt::format("unknown binding policy '{}'; choose from {}", name, fmt::join(policy_names, ", ")));
-  }
-  return static_cast<BindPolicy>(found - policy_names.begin());
+  return find_named<NamedPolicy>(bind_policies, name, "binding policy").policy;
 }
 
 Placement place(const Topology& topology, BindPolicy policy, ThreadCounts counts) {

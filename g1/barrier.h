@@ -57,8 +57,10 @@ class Barrier {
     }
   }
   void after(const Slot& slot, Reference value) {
-    if (may_need_mark(tags_[geometry_.region_of(geometry_.encode(&slot))], tags_[geometry_.region_of(value)],
-                      card_view_[&slot])) [[unlikely]] {
+    // Most stores in a program's text fill in a new object. Leaving early there keeps its loops short enough for the
+    // CPU to overlap the cache misses of one round with those of the next.
+    if ((tags_[geometry_.region_of(&slot)] & Tag::young) != 0) return;
+    if (may_need_mark(0, tags_[geometry_.region_of(value)], card_view_[&slot])) [[unlikely]] {
       mark(slot, value);
     }
   }

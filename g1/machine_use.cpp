@@ -52,7 +52,7 @@ void commit_initial_heap(const Topology& topology, const Settings& settings, Reg
                    for (std::size_t index = task * run; index < std::min(count, (task + 1) * run); ++index)
                      regions.pre_touch(index);
                  });
-  regions.grow(count);
+  regions.add_touched(count);
 }
 
 }  // namespace g1

@@ -164,7 +164,7 @@ class Mutator {
   friend class Root;
 
   static constexpr std::size_t max_array_length = 0x7FFF'FFFF;
-  static constexpr std::size_t allocation_prefetch_bytes = 1024;
+  static constexpr std::size_t allocation_prefetch_bytes = 4096;
 
   static void note_possible_safepoint() {
     if constexpr (checked_build) ++possible_safepoints;

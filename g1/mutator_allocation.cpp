@@ -11,7 +11,7 @@ namespace g1 {
 namespace {
 
 /// A TLAB's limit moves on in steps. Each is a poll, which spares the fast path one.
-constexpr std::size_t polling_step = 2 * kb;
+constexpr std::size_t polling_step = 8 * kb;
 /// Streaming ends in a fence, which is paid once for this much.
 constexpr std::size_t zeroing_step = 32 * kb;
 /// Under --stress each step may also start a pause.

@@ -47,10 +47,12 @@ void RegionTable::pre_touch(std::size_t index) const {
 
 void RegionTable::grow(std::size_t count) {
   count = std::min(count, regions_.size() - committed_);
-  for (std::size_t index = committed_; index < committed_ + count; ++index) {
-    pre_touch(index);
-    free_[index / 64] |= 1ULL << (index % 64);
-  }
+  for (std::size_t index = committed_; index < committed_ + count; ++index) pre_touch(index);
+  add_touched(count);
+}
+
+void RegionTable::add_touched(std::size_t count) {
+  for (std::size_t index = committed_; index < committed_ + count; ++index) free_[index / 64] |= 1ULL << (index % 64);
   committed_ += count;
   counts_[raw(RegionKind::unused)] += count;
 }

@@ -49,8 +49,9 @@ class RegionTable {
 
   /// Commits up to `count` more regions.
   void grow(std::size_t count);
-  /// Does the slow part of committing a region ahead of `grow`. Several threads may do so at once.
+  /// The two halves of `grow`. Several threads may do the first, which is the slow one, at once.
   void pre_touch(std::size_t index) const;
+  void add_touched(std::size_t count);
 
   /// An empty eden, survivor or old region, growing the heap if none is free. Null when the heap is exhausted.
   /// Young regions come from the top of the heap and old ones from the bottom, which keeps free runs long.
