@@ -9,16 +9,19 @@ set(G1LAB_SANITIZE "" CACHE STRING "Sanitizers to build with: thread, or address
 
 include(cmake/Compile.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Plugins.cmake)
 
 # Each folder uses only those before it.
 g1lab_library(regions PUBLIC Threads::Threads PRIVATE fmt::fmt)
 g1lab_library(concurrent PUBLIC g1lab::regions Boost::headers PRIVATE TBB::tbb PkgConfig::hwloc fmt::fmt)
 g1lab_library(g1 PUBLIC g1lab::concurrent nlohmann_json::nlohmann_json PRIVATE fmt::fmt)
 g1lab_library(workloads PUBLIC g1lab::g1 PRIVATE fmt::fmt)
-g1lab_library(bench PUBLIC g1lab::workloads CLI11::CLI11 fmt::fmt)
+g1lab_library(bench PUBLIC g1lab::workloads CLI11::CLI11 fmt::fmt PRIVATE g1lab::plugin ZLIB::ZLIB ${CMAKE_DL_LIBS})
 
 add_executable(g1lab bench/main.cpp)
 target_link_libraries(g1lab PRIVATE g1lab::bench)
+# Plug-ins call into the program.
+set_target_properties(g1lab PROPERTIES ENABLE_EXPORTS ON)
 
 if(G1LAB_MICRO)
   add_subdirectory(bench/micro)

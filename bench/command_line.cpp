@@ -9,6 +9,7 @@
 #include "bench/console.h"
 #include "bench/exit_status.h"
 #include "bench/list_command.h"
+#include "bench/plugins.h"
 #include "bench/run_command.h"
 #include "bench/settings_commands.h"
 #include "regions/errors.h"
@@ -52,6 +53,24 @@ void add_json(CLI::App& command, std::optional<std::string>& path) {
       ->type_name("FILE|-");
 }
 
+/// An option that may be given many times, with one value each.
+void add_each(CLI::App& command, const std::string& option, const char* type, const char* help,
+              const std::function<void(const std::string&)>& take) {
+  command.add_option_function<std::string>(option, take, help)->type_name(type)->trigger_on_parse();
+}
+
+void add_plugins(CLI::App& command) {
+  add_each(command, "--plugin", "LIB", "Load a plug-in; may be repeated", load_plugin);
+}
+
+/// All that belongs to a marker but its name.
+void add_marker_options(CLI::App& command, HeapRequest& heap) {
+  add_each(command, "--marker-option", "NAME=VALUE", "Set a parameter of the marker; may be repeated",
+           [&heap](const std::string& assignment) { heap.marker_options.push_back(assignment); });
+  add_name(command, "--termination", heap.termination, "How idle markers wait: spin or spin-master");
+  add_plugins(command);
+}
+
 void add_bind(CLI::App& command, HeapRequest& heap) {
   add_name(command, "--bind", heap.bind, "How workers are bound to CPUs: compact, scatter or none");
   add_name(command, "--bind-markers", heap.bind_markers, "The same for concurrent markers, if it is to differ");
@@ -86,6 +105,12 @@ CLI::App& add_run(CLI::App& app, RunRequest& request) {
   add_count(command, "--seed", request.seed, "Seed of the workload's random numbers");
   add_count(command, "--gcs", request.gcs, "Explicit collections that each thread requests after its steps");
   add_name(command, "--marker", request.heap.marker, "The marking algorithm");
+  add_marker_options(command, request.heap);
+  add_name(command, "--barrier", request.heap.barrier, "What marking logs: satb or incremental");
+  add_name(command, "--remsets", request.heap.remsets, "Which old regions have remembered sets: rebuilt or all");
+  command.add_flag("--floating-garbage", request.heap.floating_garbage,
+                   "Measure what each marking keeps though it is dead");
+  command.add_flag("--counters", request.heap.counters, "Report the kernel's perf events for each phase");
   add_name(command, "--policy", request.heap.policy, "What sizes the young generation and picks old regions");
   add_name(command, "--predictor", request.heap.predictor, "What predicts the cost of a pause");
   add_bind(command, request.heap);
@@ -120,7 +145,8 @@ CLI::App& add_topology(CLI::App& app, SettingsRequest& request) {
 
 CLI::App& add_list(CLI::App& app, std::optional<std::string>& json) {
   CLI::App& command = *app.add_subcommand("list", "List the workloads, markers, policies, predictors and collectors");
-  command.footer("Examples:\n  g1lab list\n  g1lab list --json -");
+  command.footer("Examples:\n  g1lab list\n  g1lab list --plugin my_marker.so --json -");
+  add_plugins(command);
   add_json(command, json);
   return command;
 }

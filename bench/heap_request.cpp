@@ -1,9 +1,9 @@
 #include "bench/heap_request.h"
 
 #include "bench/console.h"
-#include "concurrent/marker.h"
 #include "g1/policy/catalog.h"
 #include "g1/telemetry/log/config.h"
+#include "g1/variants.h"
 #include "regions/catalog.h"
 
 namespace g1 {
@@ -15,7 +15,14 @@ Options resolve(const HeapRequest& request) {
   }
   Options options = parse_options(arguments);
   Settings& settings = options.settings;
-  settings.marker = find_marker(request.marker).name;
+  settings.marker = request.marker;
+  settings.marker_options = request.marker_options;
+  settings.termination = request.termination;
+  settings.barrier = request.barrier;
+  settings.remsets = request.remsets;
+  settings.floating_garbage = request.floating_garbage;
+  settings.counters = request.counters;
+  check_variants(settings);
   settings.policy = find_named(policy_catalog(), request.policy, "policy").name;
   settings.predictor = find_named(predictor_catalog(), request.predictor, "predictor").name;
   settings.bind = parse_bind_policy(request.bind);

@@ -11,12 +11,18 @@ namespace g1 {
 struct HeapRequest {
   std::vector<std::string> jvm_arguments;
   std::string marker = Settings{}.marker;
+  std::vector<std::string> marker_options;
+  std::string termination = Settings{}.termination;
+  std::string barrier = Settings{}.barrier;
+  std::string remsets = Settings{}.remsets;
   std::string policy = Settings{}.policy;
   std::string predictor = Settings{}.predictor;
   std::string bind{to_string(Settings{}.bind)};
   std::string bind_markers;  // empty: as `bind`
   std::string bind_mutators{to_string(Settings{}.bind_mutators)};
   bool verify = false;
+  bool floating_garbage = false;
+  bool counters = false;
 };
 
 /// Checks every name and -Xlog argument, and touches no output. Says on standard error what will have no effect.

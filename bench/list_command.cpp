@@ -22,6 +22,20 @@ struct CollectorEntry {
 constexpr std::array collectors{
     CollectorEntry{"g1", "regions, parallel evacuation, concurrent SATB marking and mixed pauses"}};
 
+void add_parameters(std::span<const MarkerParameter> parameters, std::string& table, nlohmann::json& entry) {
+  nlohmann::json& list = entry["parameters"] = nlohmann::json::array();
+  for (const auto& [name, summary, default_value, least, most, power_of_two] : parameters) {
+    table += fmt::format("  {:<12}   {}={}: {}, {}{} to {}\n", "", name, default_value, summary,
+                         power_of_two ? "a power of two from " : "", least, most);
+    list.push_back({{"name", name},
+                    {"summary", summary},
+                    {"default", default_value},
+                    {"least", least},
+                    {"most", most},
+                    {"power_of_two", power_of_two}});
+  }
+}
+
 }  // namespace
 
 void list_command(const std::optional<std::string>& json_path) {
@@ -30,12 +44,14 @@ void list_command(const std::optional<std::string>& json_path) {
   const auto add = [&](const char* heading, const auto& catalog) {
     table += fmt::format("{}{}\n", table.empty() ? "" : "\n", heading);
     for (const auto& entry : catalog) {
-      table += fmt::format("  {:<10} {}\n", entry.name, entry.summary);
+      table += fmt::format("  {:<12} {}\n", entry.name, entry.summary);
       json[heading].push_back({{"name", entry.name}, {"summary", entry.summary}});
+      if constexpr (requires { entry.parameters; }) add_parameters(entry.parameters, table, json[heading].back());
     }
   };
   add("workloads", workloads());
   add("markers", marker_catalog());
+  add("terminations", termination_catalog());
   add("policies", policy_catalog());
   add("predictors", predictor_catalog());
   add("collectors", collectors);

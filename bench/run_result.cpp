@@ -8,6 +8,7 @@
 #include "bench/pause_table.h"
 #include "g1/options/options_json.h"
 #include "g1/telemetry/json_parts.h"
+#include "g1/variants.h"
 #include "regions/units.h"
 
 namespace g1 {
@@ -48,6 +49,10 @@ nlohmann::json run_json(const RunResult& run, const Options& options) {
                         {"gcs", parameters.gcs}}},
                       {"ops_done", run.ops_done},
                       {"marker", settings.marker},
+                      {"marker_options", marker_choice(settings).options},
+                      {"termination", settings.termination},
+                      {"barrier", settings.barrier},
+                      {"remsets", settings.remsets},
                       {"policy", settings.policy},
                       {"predictor", settings.predictor},
                       {"bind", to_string(settings.bind)},

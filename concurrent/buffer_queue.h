@@ -20,7 +20,8 @@ class BufferQueue {
   BufferQueue(const BufferQueue&) = delete;
   BufferQueue& operator=(const BufferQueue&) = delete;
 
-  [[nodiscard]] bool empty() const { return count_.load(std::memory_order_relaxed) == 0; }
+  [[nodiscard]] std::size_t size() const { return count_.load(std::memory_order_relaxed); }
+  [[nodiscard]] bool empty() const { return size() == 0; }
 
   void push(ReferenceBuffer buffer) {
     if (buffer.empty()) return;

@@ -21,6 +21,9 @@ struct ProcessUsage {
 
 ProcessUsage process_usage();
 
+/// The CPU time of the calling thread so far.
+double thread_cpu_ms();
+
 class Stopwatch {
  public:
   /// Milliseconds since it was made or last asked.

@@ -1,8 +1,9 @@
 #pragma once
 
-#include <array>
 #include <atomic>
+#include <bit>
 #include <cstdint>
+#include <memory>
 #include <optional>
 
 #include "concurrent/jitter.h"
@@ -16,11 +17,15 @@ namespace g1 {
 /// The owner lowers `bottom` and then reads `top`; a thief reads `top` and then `bottom`. Those accesses are
 /// sequentially consistent, so the two cannot both miss each other and take the last item. Sequentially consistent
 /// operations stand where fences would do, because ThreadSanitizer does not model fences.
-template <class T, std::size_t Capacity>
+template <class T>
 class Deque {
-  static_assert((Capacity & (Capacity - 1)) == 0);
-
  public:
+  /// The capacity is rounded up to a power of two. Cells are not touched before their use, so a large one costs
+  /// nothing.
+  explicit Deque(std::size_t capacity)
+      : capacity_{static_cast<std::int64_t>(std::bit_ceil(capacity))},
+        cells_{std::make_unique_for_overwrite<T[]>(capacity_)} {}
+
   /// Exact for the owner while nobody steals, and otherwise a hint.
   [[nodiscard]] std::size_t size() const {
     const std::int64_t size = bottom_.load(std::memory_order_relaxed) - top_.load(std::memory_order_relaxed);
@@ -31,7 +36,7 @@ class Deque {
   bool push(T item) {
     const std::int64_t bottom = bottom_.load(std::memory_order_relaxed);
     // Acquire: the thief that freed this cell has finished reading it.
-    if (bottom - top_.load(std::memory_order_acquire) >= std::int64_t{Capacity}) return false;
+    if (bottom - top_.load(std::memory_order_acquire) >= capacity_) return false;
     cell(bottom).store(item, std::memory_order_relaxed);
     // Release: a thief that sees the item also sees the memory that it refers to.
     bottom_.store(bottom + 1, std::memory_order_release);
@@ -62,11 +67,12 @@ class Deque {
   }
 
  private:
-  std::atomic<T>& cell(std::int64_t position) { return cells_[static_cast<std::size_t>(position) % Capacity]; }
+  std::atomic_ref<T> cell(std::int64_t position) { return std::atomic_ref{cells_[position & (capacity_ - 1)]}; }
 
+  std::int64_t capacity_;
+  std::unique_ptr<T[]> cells_;
   alignas(cache_line_bytes) std::atomic<std::int64_t> top_{0};
   alignas(cache_line_bytes) std::atomic<std::int64_t> bottom_{0};
-  std::array<std::atomic<T>, Capacity> cells_{};
 };
 
 }  // namespace g1

@@ -43,9 +43,7 @@ bool MarkBacklog::take_overflow(ReferenceBuffer& out) {
     Jitter::point();
     --flagged_count_;
     for (std::size_t word = region * words; word < (region + 1) * words; ++word) {
-      for (std::uint64_t bits = overflowed_.take_word(word); bits != 0; bits &= bits - 1) {
-        out.push_back(static_cast<Reference>((word * Bitmap::word_bits) + std::countr_zero(bits)));
-      }
+      for_each_bit(word, overflowed_.take_word(word), [&](Reference reference) { out.push_back(reference); });
     }
     return true;
   }

@@ -1,74 +1,111 @@
-// The interface of a marking algorithm. See markers/ for those that are built in.
+// The interface of a marking algorithm. markers/ has those that are built in, and docs/markers.md is the guide.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <span>
+#include <string>
 #include <string_view>
+#include <vector>
 
+#include "concurrent/mark_worker.h"
+#include "concurrent/satb.h"
 #include "concurrent/termination.h"
-#include "concurrent/tracer.h"
-#include "regions/instructions.h"
 
 namespace g1 {
 
-/// What the driver gives a marker for each step.
-struct MarkWorker {
-  unsigned index;
-  /// References to trace: roots, barrier logs and backlog. The marker takes them from the back.
-  ReferenceBuffer& inbox;
-  const Termination& termination;
-
-  const HeapMemory& memory;
-  const Snapshot& snapshot;
-  MarkBacklog& backlog;
-  PerRegion<RegionMarks>& found;
-  Sharing sharing;
-  MarkRule rule;
-
-  /// Returns `trace(tracer)`, compiled for each kind of Tracer and run with the one that this phase needs.
-  template <class Trace>
-  auto with_tracer(Trace trace) const {
-    if (sharing == Sharing::alone) return with_rule<Sharing::alone>(trace);
-    return with_rule<Sharing::shared>(trace);
-  }
-
- private:
-  template <Sharing Mode, class Trace>
-  auto with_rule(Trace trace) const {
-    return with_best_instructions([&] {
-      if (rule == MarkRule::starts) return trace(Tracer<Mode, MarkRule::starts>{memory, snapshot, backlog, found});
-      return trace(Tracer<Mode, MarkRule::extents>{memory, snapshot, backlog, found});
-    });
-  }
-};
-
 enum class StepResult : std::uint8_t {
-  more,  // the budget ran out
+  more,  // call again
   idle,  // this worker's inbox and queues are empty, and it found nothing to steal
 };
 
-/// One marking's queues. Pauses come between steps, so queues hold references and never addresses of slots.
+/// A reference store by a mutator, during marking.
+struct Store {
+  const Slot& slot;
+  Reference overwritten;
+  Reference stored;
+  Reference at_risk;  // the one of the two that the chosen barrier would log. Any of them may be null.
+};
+
+/// Takes the place of the barrier's slow path. Mutators call it beside each other and beside the marker's steps.
+class BarrierSlowPath {
+ public:
+  virtual ~BarrierSlowPath() = default;
+  virtual void on_store(const Store& store, BarrierLog log) = 0;
+};
+
+/// A number of a marker's own, for the reports.
+struct MarkerFigure {
+  std::string name;
+  double value = 0;
+};
+
+/// One marking's queues and side tables. Pauses come between steps. They move no object that is traced, but may free a
+/// humongous array of numbers, which the Tracer then ignores.
 class Marker {
  public:
   virtual ~Marker() = default;
 
-  /// Traces about `budget` references. It never blocks.
+  /// Traces about `budget` objects. It never blocks. Marking ends when every worker's last step was idle.
   virtual StepResult step(const MarkWorker& worker, std::size_t budget) = 0;
 
   /// Whether an idle worker's next step might find something to steal. Called by any thread at any time.
   [[nodiscard]] virtual bool has_stealable_work() const = 0;
+
+  // The rest is optional.
+
+  /// Asked once, before the first store of the marking.
+  virtual BarrierSlowPath* barrier_slow_path() { return nullptr; }
+  /// Asked for each phase. Null leaves the choice to --termination.
+  virtual std::unique_ptr<Termination> make_termination() { return nullptr; }
+  /// Called at the end of each young pause that falls into the marking, while no step or store is under way.
+  virtual void on_pause() {}
+  /// Asked when marking has ended.
+  [[nodiscard]] virtual std::vector<MarkerFigure> figures() const { return {}; }
 };
+
+/// What `--marker-option NAME=VALUE` can set.
+struct MarkerParameter {
+  std::string_view name;
+  std::string_view summary;
+  std::size_t default_value;
+  std::size_t least;
+  std::size_t most;
+  bool power_of_two = false;
+};
+
+/// A value for each of a marker's parameters.
+using MarkerOptions = std::map<std::string, std::size_t>;
 
 struct MarkerLimits {
   unsigned workers = 1;
-  std::size_t stack_entries = 0;  // for each worker
+  std::size_t stack_entries = 1;       // for each worker
+  std::size_t most_stack_entries = 1;  // for a marker that grows its stacks after an overflow
+};
+
+/// What a marker is made from. The heap and the snapshot outlive it.
+struct MarkerSetup {
+  const HeapMemory& memory;
+  const Snapshot& snapshot;
+  MarkerLimits limits;
+  const MarkerOptions& options;
 };
 
 struct MarkerEntry {
   std::string_view name;
   std::string_view summary;
-  std::unique_ptr<Marker> (*make)(const MarkerLimits&);
+  std::unique_ptr<Marker> (*make)(const MarkerSetup&);
+  std::span<const MarkerParameter> parameters{};
 };
+
+template <class Kind>
+std::unique_ptr<Marker> make_marker(const MarkerSetup& setup) {
+  return std::make_unique<Kind>(setup);
+}
+
+/// Adds to the catalog, before any heap exists. What `entry` refers to lasts as long as the process.
+/// Throws BadInput if the name is taken.
+void add_marker(const MarkerEntry& entry);
 
 std::span<const MarkerEntry> marker_catalog();
 

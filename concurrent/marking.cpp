@@ -5,69 +5,73 @@
 namespace g1 {
 namespace {
 
-/// Some tens of microseconds: as long as a pause may have to wait for a marker, or an idle worker for work.
-constexpr std::size_t step_budget = 1024;
-
 Sharing sharing_among(unsigned workers) { return workers > 1 ? Sharing::shared : Sharing::alone; }
 
 }  // namespace
 
-Marking::Marking(const HeapMemory& memory, const Snapshot& snapshot, BufferQueue& grey, MarkRule rule,
-                 const MarkerEntry& marker, const MarkerLimits& limits)
+Marking::Marking(const HeapMemory& memory, const Snapshot& snapshot, BufferQueue& grey, const MarkerChoice& choice,
+                 const MarkerLimits& limits)
     : memory_{memory},
       snapshot_{snapshot},
       grey_{grey},
-      rule_{rule},
-      marker_{marker.make(limits)},
+      choice_{choice},
+      marker_{choice.marker.make({memory, snapshot, limits, choice_.options})},
       backlog_{memory.geometry, memory.regions.max_count()},
       workers_(limits.workers) {}
 
-bool Marking::step(unsigned worker, std::size_t budget, Sharing sharing, const Termination& termination) {
+bool Marking::step(unsigned worker, std::size_t budget, Sharing sharing, bool someone_is_idle) {
   Jitter::point();
   WorkerState& own = workers_[worker];
   if (!own.found) own.found = std::make_unique<PerRegion<RegionMarks>>();
-  const MarkWorker view{worker, own.inbox, termination, memory_, snapshot_, backlog_, *own.found, sharing, rule_};
+  const MarkWorker view{worker,  own.inbox, sharing,  someone_is_idle, own.stats.queues,
+                        memory_, snapshot_, backlog_, *own.found};
   // Barrier logs come first, or they would pile up for as long as the marker is busy.
   if (own.inbox.empty()) grey_.pop(own.inbox);
-  return marker_->step(view, budget) == StepResult::more || feed_from_backlog(view);
-}
-
-bool Marking::feed_from_backlog(const MarkWorker& worker) {
-  const Slots slice = backlog_.take_slice();
-  if (slice.empty()) return backlog_.take_overflow(worker.inbox) || !grey_.empty();
-  worker.with_tracer([&](auto tracer) { tracer.scan(slice, [&](Reference child) { worker.inbox.push_back(child); }); });
-  return true;
+  return marker_->step(view, budget) == StepResult::more || view.take_array_slice() ||
+         backlog_.take_overflow(own.inbox) || !grey_.empty();
 }
 
 bool Marking::work_is_visible() const { return !grey_.empty() || !backlog_.empty() || marker_->has_stealable_work(); }
 
+void Marking::run_phase(Gang& gang, unsigned workers, const std::function<bool(unsigned, const Termination&)>& work) {
+  std::unique_ptr<Termination> termination = marker_->make_termination();
+  if (!termination) termination = choice_.termination.make();
+  gang.run(workers, [&](unsigned worker) {
+    if (!termination->join(worker)) return;
+    MarkWorkerStats& stats = workers_[worker].stats;
+    const double cpu_before = thread_cpu_ms();
+    for (bool more = true; more;) {
+      if (!work(worker, *termination)) {
+        termination->abandon();
+        break;
+      }
+      Stopwatch idle;
+      more = termination->wait_for_work([&] { return work_is_visible(); });
+      stats.idle_ms += idle.lap();
+    }
+    stats.cpu_ms += thread_cpu_ms() - cpu_before;
+  });
+}
+
 void Marking::finish(Gang& gang, unsigned workers) {
   if (grey_.empty()) return;
-  Termination termination;
-  gang.run(workers, [&](unsigned worker) {
-    if (!termination.join(worker)) return;
-    while (step(worker, step_budget, sharing_among(workers), termination) ||
-           termination.wait_for_work([&] { return work_is_visible(); })) {
+  run_phase(gang, workers, [&](unsigned worker, const Termination& termination) {
+    while (step(worker, step_budget, sharing_among(workers), termination.someone_is_idle())) {
     }
+    return true;
   });
 }
 
 void Marking::run_concurrently(Gang& gang, unsigned workers, Safepoint& safepoint, const std::atomic<bool>& aborted) {
-  Termination termination;
-  // Returns when the worker is out of work, having left the running set, so that no pause waits for an idle worker.
-  const auto work = [&](unsigned worker) {
+  run_phase(gang, workers, [&](unsigned worker, const Termination& termination) {
+    // A worker is in the running set only while it has work, so that no pause waits for an idle one.
     Safepoint::Participant self{safepoint, Safepoint::Role::worker};
-    while (!aborted && step(worker, step_budget, sharing_among(workers), termination)) self.poll();
-  };
-  gang.run(workers, [&](unsigned worker) {
-    if (!termination.join(worker)) return;
-    do {
-      work(worker);
-      if (aborted) {
-        termination.abandon();
-        return;
-      }
-    } while (termination.wait_for_work([&] { return work_is_visible(); }));
+    for (bool more = true; more && !aborted; self.poll()) {
+      more = step(worker, step_budget, sharing_among(workers), termination.someone_is_idle());
+    }
+    double& longest = workers_[worker].stats.longest_yield_ms;
+    longest = std::max(longest, self.longest_yield_ms());
+    return !aborted;
   });
 }
 
@@ -79,6 +83,22 @@ RegionMarks Marking::found_in(RegionIndex region) const {
     total.incoming_references += (*worker.found)[region].incoming_references;
   }
   return total;
+}
+
+std::size_t Marking::overflows() const {
+  std::size_t total = backlog_.overflows();
+  for (const WorkerState& worker : workers_) total += worker.stats.queues.overflows;
+  return total;
+}
+
+std::vector<MarkWorkerStats> Marking::worker_stats() const {
+  std::vector<MarkWorkerStats> all;
+  for (const WorkerState& worker : workers_) {
+    MarkWorkerStats& stats = all.emplace_back(worker.stats);
+    if (!worker.found) continue;
+    for (const Region& region : memory_.regions.committed()) stats.marked_bytes += (*worker.found)[region.index].live_bytes;
+  }
+  return all;
 }
 
 }  // namespace g1

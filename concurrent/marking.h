@@ -5,43 +5,63 @@
 #include <vector>
 
 #include "concurrent/gang.h"
-#include "concurrent/marker.h"
+#include "concurrent/marker_choice.h"
 #include "concurrent/safepoint.h"
 
 namespace g1 {
 
+/// What one worker has done in a marking so far.
+struct MarkWorkerStats {
+  QueueTally queues;
+  std::size_t marked_bytes = 0;
+  double cpu_ms = 0;
+  double idle_ms = 0;
+  double longest_yield_ms = 0;  // from the request for a pause until this worker stopped for it
+};
+
 /// One marking of a heap: the driver around a Marker. It feeds the marker, and owns yielding, aborting and termination.
 class Marking {
  public:
-  /// `grey` brings the references to start from, and may keep bringing more.
-  Marking(const HeapMemory& memory, const Snapshot& snapshot, BufferQueue& grey, MarkRule rule,
-          const MarkerEntry& marker, const MarkerLimits& limits);
+  /// Some tens of microseconds: as long as a pause may have to wait for a marker, or an idle worker for work.
+  static constexpr std::size_t step_budget = 1024;
 
-  /// Marks until no work is left, inside a pause.
+  /// `grey` brings the references to start from, and may keep bringing more.
+  Marking(const HeapMemory& memory, const Snapshot& snapshot, BufferQueue& grey, const MarkerChoice& choice,
+          const MarkerLimits& limits);
+
+  /// Marks until no work is left, while no mutator runs.
   void finish(Gang& gang, unsigned workers);
 
   /// Marks beside the mutators until no work is left or `aborted`, yielding to pauses.
   void run_concurrently(Gang& gang, unsigned workers, Safepoint& safepoint, const std::atomic<bool>& aborted);
 
   /// One step of one worker, on the calling thread. Returns false if that worker found nothing to do.
-  bool step(unsigned worker, std::size_t budget, Sharing sharing, const Termination& termination);
+  bool step(unsigned worker, std::size_t budget, Sharing sharing, bool someone_is_idle);
+  /// Whether an idle worker should take another step.
+  [[nodiscard]] bool work_is_visible() const;
 
+  [[nodiscard]] Marker& marker() const { return *marker_; }
+
+  // While no step runs.
   [[nodiscard]] RegionMarks found_in(RegionIndex region) const;
-  [[nodiscard]] std::size_t overflows() const { return backlog_.overflows(); }
+  [[nodiscard]] std::size_t overflows() const;
+  /// For each of `limits.workers`, whether or not it ever joined.
+  [[nodiscard]] std::vector<MarkWorkerStats> worker_stats() const;
 
  private:
   struct alignas(cache_line_bytes) WorkerState {
     ReferenceBuffer inbox;
     std::unique_ptr<PerRegion<RegionMarks>> found;  // made when the worker first joins
+    MarkWorkerStats stats;
   };
 
-  bool feed_from_backlog(const MarkWorker& worker);
-  [[nodiscard]] bool work_is_visible() const;
+  /// `work` takes steps until its worker is idle, and returns false instead if the marking is to be abandoned.
+  void run_phase(Gang& gang, unsigned workers, const std::function<bool(unsigned, const Termination&)>& work);
 
   const HeapMemory& memory_;
   const Snapshot& snapshot_;
   BufferQueue& grey_;
-  MarkRule rule_;
+  MarkerChoice choice_;
   std::unique_ptr<Marker> marker_;
   MarkBacklog backlog_;
   std::vector<WorkerState> workers_;

@@ -1,5 +1,6 @@
 #include "concurrent/safepoint.h"
 
+#include <algorithm>
 #include <thread>
 #include <utility>
 
@@ -19,7 +20,7 @@ void Safepoint::Participant::leave_locked() {
   --shared.running_[raw(role_)];
   if (role_ == Role::mutator) {
     if (seen_ < shared.handshake_epoch_ && --shared.unacknowledged_ == 0) shared.acknowledged_.notify_one();
-    if (shared.stopping_ && shared.running_[mutators] == 0) shared.mutators_stopped_ = now();
+    if (shared.stopping_ && shared.running_[mutators] == 0) shared.stop_.mutators_stopped = now();
   }
   if (shared.stopping_ && shared.running_[mutators] + shared.running_[workers] == 0) shared.all_stopped_.notify_one();
 }
@@ -66,6 +67,8 @@ void Safepoint::Participant::while_away(const std::function<void()>& wait) {
 
 void Safepoint::Participant::yield() {
   std::unique_lock lock{safepoint_.mutex_};
+  if (safepoint_.stopping_)
+    longest_yield_ms_ = std::max(longest_yield_ms_, ms_between(safepoint_.stop_.requested, now()));
   leave_locked();
   enter_locked(lock);
 }
@@ -82,7 +85,7 @@ std::optional<Safepoint::Stop> Safepoint::Participant::try_stop_world() {
   }
   const Instant requested = now();
   shared.stopping_ = true;
-  shared.mutators_stopped_ = requested;
+  shared.stop_ = {requested, requested};
   shared.epoch_.fetch_add(1, std::memory_order_relaxed);
 
   // Threads usually stop within microseconds, sooner than a sleeping leader would wake.
@@ -93,7 +96,7 @@ std::optional<Safepoint::Stop> Safepoint::Participant::try_stop_world() {
     lock.lock();
   }
   shared.all_stopped_.wait(lock, stopped);
-  return Stop{requested, shared.mutators_stopped_};
+  return shared.stop_;
 }
 
 void Safepoint::Participant::resume_world() {

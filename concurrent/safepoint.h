@@ -52,6 +52,9 @@ class Safepoint {
     std::optional<Stop> try_stop_world();
     void resume_world();
 
+    /// The longest that a pause has waited for this thread to poll.
+    [[nodiscard]] double longest_yield_ms() const { return longest_yield_ms_; }
+
    private:
     void enter();
     void leave();
@@ -62,6 +65,7 @@ class Safepoint {
     Safepoint& safepoint_;
     Role role_;
     std::uint64_t seen_ = 0;
+    double longest_yield_ms_ = 0;
   };
 
   /// Runs `change`, then waits until every mutator that was running has polled. They do not wait for each other.
@@ -80,7 +84,7 @@ class Safepoint {
   std::array<std::size_t, 2> running_{};  // by role
   std::array<std::size_t, 2> parked_{};
   bool stopping_ = false;
-  Instant mutators_stopped_;
+  Stop stop_;
   std::uint64_t resumed_epoch_ = 0;
   std::uint64_t handshake_epoch_ = 0;
   std::size_t unacknowledged_ = 0;

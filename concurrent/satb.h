@@ -40,4 +40,12 @@ class SatbQueue {
   BufferQueue completed_;
 };
 
+/// One thread's way into the queue. What it is given reaches a marker's inbox by Remark, unless it needs no tracing.
+struct BarrierLog {
+  SatbQueue& queue;
+  ReferenceBuffer& own;
+
+  void add(Reference reference) const { queue.log(own, reference); }
+};
+
 }  // namespace g1

@@ -19,6 +19,8 @@ class Snapshot {
     return reference != Reference::null && covers(reference, geometry_.region_of(reference));
   }
 
+  /// TAMS as a granule, or 0 if the region is not included.
+  [[nodiscard]] std::size_t limit(RegionIndex region) const { return limits_[region]; }
   [[nodiscard]] Address top_at_mark_start(const Region& region) const {
     return std::max(region.bottom, geometry_.granule_start(limits_[region.index]));
   }

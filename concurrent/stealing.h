@@ -50,7 +50,11 @@ class Stealing {
  private:
   static constexpr std::size_t capacity = 2048;
 
-  std::vector<Deque<T, capacity>> deques_;
+  struct Offer : Deque<T> {
+    Offer() : Deque<T>{capacity} {}
+  };
+
+  std::vector<Offer> deques_;
 };
 
 }  // namespace g1

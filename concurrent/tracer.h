@@ -25,6 +25,7 @@ class Tracer {
  public:
   /// Longer arrays go to the backlog, so no object yields more references than this at once.
   static constexpr std::size_t max_children = 256;
+  static constexpr Sharing sharing = Mode;
 
   Tracer(const HeapMemory& memory, const Snapshot& snapshot, MarkBacklog& backlog, PerRegion<RegionMarks>& found)
       : geometry_{memory.geometry},
@@ -55,6 +56,22 @@ class Tracer {
 
   /// The second half of `mark`: counts a claimed object as live, and returns the slots to scan.
   [[nodiscard]] Slots open(Reference reference) const { return is_traced(reference) ? count(reference) : Slots{}; }
+
+  /// `claim` for the objects that have their bits in one word of the bitmap. Returns the bits that this call claimed.
+  /// Each of the objects was traced when its bit was chosen.
+  [[nodiscard]] std::uint64_t claim_word(std::size_t word, std::uint64_t bits) const
+    requires(Rule == MarkRule::starts)
+  {
+    bits &= ~marks_.word(word);
+    if (bits == 0 || !is_traced(static_cast<Reference>(word * BitmapView::word_bits))) return 0;
+    return marks_.claim_word<Mode>(word, bits);
+  }
+
+  /// What `mark` returned for a marked object, for a marker that scans it at another time.
+  [[nodiscard]] Slots slots_of(Reference marked) const {
+    const Slots slots = objects_.shape_of(geometry_.decode(marked)).slots;
+    return slots.size() > max_children ? Slots{} : slots;
+  }
 
   /// Calls `visit(reference)` for each reference in `slots` that has to be traced, whether or not it is marked yet.
   template <class Visit>

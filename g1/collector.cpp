@@ -3,15 +3,16 @@
 #include <fmt/core.h>
 
 #include "g1/machine_use.h"
+#include "g1/variants.h"
 #include "regions/check.h"
 #include "regions/errors.h"
 
 namespace g1 {
 namespace {
 
-/// Refuses an unknown marker before the reporter opens, and so replaces, any log.
-Settings with_known_marker(Settings settings) {
-  find_marker(settings.marker);
+/// Refuses an unknown variant before the reporter opens, and so replaces, any log.
+Settings with_known_variants(Settings settings) {
+  check_variants(settings);
   return settings;
 }
 
@@ -24,7 +25,7 @@ std::size_t humongous_waste_bytes(const RegionTable& regions) {
 }  // namespace
 
 Collector::Collector(Settings chosen, std::vector<Sink*> sinks)
-    : settings{with_known_marker(std::move(chosen))},
+    : settings{with_known_variants(std::move(chosen))},
       policy{make_policy(settings)},
       stress{settings.stress ? std::make_unique<Stress>(settings.stress_seed) : nullptr},
       cpus{available_cpus()},

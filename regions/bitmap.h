@@ -31,6 +31,12 @@ class BitmapView {
     return (merge<Mode>(bit / word_bits, mask) & mask) == 0;
   }
 
+  /// Sets some bits of a word, and returns those that this call was the one to set.
+  template <Sharing Mode>
+  [[nodiscard]] std::uint64_t claim_word(std::size_t index, std::uint64_t bits) const {
+    return bits & ~merge<Mode>(index, bits);
+  }
+
   /// Sets `count` bits, and says whether this call was the one to set the first.
   template <Sharing Mode>
   bool claim_run(std::size_t first, std::size_t count) const {
@@ -93,6 +99,13 @@ class BitmapView {
 
   std::uint64_t* words_;
 };
+
+/// Calls `visit(reference)` for each of `bits`, which belong in the bitmap word `index`.
+template <class Visit>
+void for_each_bit(std::size_t index, std::uint64_t bits, Visit visit) {
+  for (; bits != 0; bits &= bits - 1)
+    visit(static_cast<Reference>((index * BitmapView::word_bits) + std::countr_zero(bits)));
+}
 
 /// Owns the memory of a BitmapView.
 class Bitmap : private VirtualMemory, public BitmapView {

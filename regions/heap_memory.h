@@ -23,6 +23,11 @@ struct HeapMemory {
   /// Turns a gap in an old region into a filler.
   void fill_old(Extent gap);
 
+  /// In the largest heap: the bits of a bitmap that has one for each possible reference.
+  [[nodiscard]] std::size_t granules() const {
+    return geometry.granules_in(regions.max_count() * geometry.region_bytes());
+  }
+
   /// The first marked object in `extent`, or its end.
   [[nodiscard]] Address next_marked(Extent extent) const {
     return geometry.granule_start(marks.next_set(geometry.granule_of(extent.begin), geometry.granule_of(extent.end)));

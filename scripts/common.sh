@@ -4,7 +4,7 @@
 root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
 
 build_packages=(g++ cmake ninja-build pkg-config libtbb-dev libhwloc-dev libboost-dev libfmt-dev nlohmann-json3-dev
-  libcli11-dev)
+  libcli11-dev zlib1g-dev)
 # shellcheck disable=SC2034 # the scripts that source this file use it
 test_packages=("${build_packages[@]}" libgtest-dev libgmock-dev librapidcheck-dev)
 # shellcheck disable=SC2034

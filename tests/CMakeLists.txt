@@ -13,3 +13,9 @@ foreach(folder regions concurrent g1 workloads bench)
   # Property tests repeat under CTest. Run directly, a program draws a new seed and prints it.
   gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600 ENVIRONMENT RC_PARAMS=seed=1)
 endforeach()
+
+# The test builds the examples outside the tree, as users do. They are listed here only for lint.
+add_subdirectory(../examples/marker marker EXCLUDE_FROM_ALL)
+add_subdirectory(../examples/marker_hooks marker_hooks EXCLUDE_FROM_ALL)
+add_test(NAME Examples.BuildOutsideTheTreeAndLoad
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/examples/plugins_test ${PROJECT_BINARY_DIR} ${CMAKE_CXX_COMPILER})

@@ -15,7 +15,7 @@ namespace {
 template <bool Stolen>
 void deque_round_trip(State& state) {
   constexpr std::size_t capacity = 1024;
-  Deque<std::size_t, capacity> deque;
+  Deque<std::size_t> deque{capacity};
   while (state.KeepRunningBatch(capacity)) {
     for (std::size_t item = 0; item < capacity; ++item) deque.push(item);
     while (const auto item = Stolen ? deque.steal() : deque.pop()) benchmark::DoNotOptimize(*item);

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cstring>
 
+#include "concurrent/markers/markers.h"
 #include "concurrent/parallel_for.h"
-#include "g1/marker_limits.h"
+#include "g1/variants.h"
 #include "regions/instructions.h"
 
 namespace g1 {
@@ -55,7 +56,7 @@ Region* Compaction::run(unsigned workers, bool maximal, PhaseTimer& phases,
   BufferQueue grey;
   grey.push(roots_.references(memory_.geometry));
   const MarkerLimits limits = marker_limits(settings_, settings_.mark_stack_size, workers);
-  Marking marking{memory_, *snapshot, grey, MarkRule::extents, find_marker(settings_.marker), limits};
+  Marking marking{memory_, *snapshot, grey, choose_marker(compaction_marker), limits};
   marking.finish(gang_, workers);
   phases.end(Phase::mark_live_objects);
   marked(*snapshot);

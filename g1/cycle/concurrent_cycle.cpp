@@ -1,7 +1,7 @@
 #include "g1/cycle/concurrent_cycle.h"
 
 #include "concurrent/jitter.h"
-#include "g1/marker_limits.h"
+#include "g1/variants.h"
 #include "regions/check.h"
 
 namespace g1 {
@@ -13,7 +13,7 @@ ConcurrentCycle::ConcurrentCycle(HeapMemory& memory, Safepoint& safepoint, Gang&
       gang_{gang},
       reporter_{reporter},
       settings_{settings},
-      marker_{find_marker(settings.marker)},
+      marker_{marker_choice(settings)},
       mark_stack_entries_{settings.mark_stack_size},
       snapshot_{memory.geometry},
       satb_{snapshot_, memory.marks, settings.g1_satb_buffer_size,
@@ -105,7 +105,7 @@ void ConcurrentCycle::cancel() {
 }
 
 bool ConcurrentCycle::step_marking(std::size_t budget) {
-  return marking_.value().step(0, budget, Sharing::alone, Termination{});
+  return marking_.value().step(0, budget, Sharing::alone, false);
 }
 
 void ConcurrentCycle::wait_until_ended(std::size_t count) {
@@ -139,7 +139,7 @@ void ConcurrentCycle::run(const RunPause& run_pause, bool undo) {
 
 void ConcurrentCycle::mark(const RunPause& run_pause) {
   const MarkerLimits limits = marker_limits(settings_, mark_stack_entries_, gang_.size());
-  Marking& marking = marking_.emplace(memory_, snapshot_, satb_.completed(), MarkRule::starts, marker_, limits);
+  Marking& marking = marking_.emplace(memory_, snapshot_, satb_.completed(), marker_, limits);
   breakpoints_.pass(Breakpoint::before_marking);
   timed(CyclePhase::mark_from_roots, [&] { marking.run_concurrently(gang_, gang_.size(), safepoint_, aborted_); });
   breakpoints_.pass(Breakpoint::before_remark);

@@ -83,7 +83,7 @@ class ConcurrentCycle {
   Gang& gang_;
   Reporter& reporter_;
   const Settings& settings_;
-  const MarkerEntry& marker_;
+  MarkerChoice marker_;
   std::size_t mark_stack_entries_;
 
   Breakpoints breakpoints_;

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "concurrent/clock.h"
+#include "concurrent/packed_slots.h"
 #include "concurrent/prefetch_queue.h"
 #include "concurrent/stealing.h"
 #include "concurrent/termination.h"
@@ -26,19 +27,15 @@ namespace g1 {
 class CopyTask {
  public:
   CopyTask() = default;
-  explicit CopyTask(Slot& slot) : bits_{reinterpret_cast<std::uintptr_t>(&slot)} {}
-  explicit CopyTask(Slots slice)
-      : bits_{reinterpret_cast<std::uintptr_t>(slice.data()) | (slice.size() << length_shift)} {}
+  explicit CopyTask(Slot& slot) : packed_{Slots{&slot, std::size_t{0}}} {}
+  explicit CopyTask(Slots slice) : packed_{slice} {}
 
-  [[nodiscard]] bool is_slice() const { return (bits_ >> length_shift) != 0; }
-  [[nodiscard]] Slot& slot() const { return *reinterpret_cast<Slot*>(bits_); }
-  [[nodiscard]] Slots slice() const {
-    return {reinterpret_cast<Slot*>(bits_ & ((1ULL << length_shift) - 1)), bits_ >> length_shift};
-  }
+  [[nodiscard]] bool is_slice() const { return !slice().empty(); }
+  [[nodiscard]] Slot& slot() const { return *slice().data(); }
+  [[nodiscard]] Slots slice() const { return packed_.slots(); }
 
  private:
-  static constexpr unsigned length_shift = 48;  // above any user-space address
-  std::uintptr_t bits_;
+  PackedSlots packed_;
 };
 
 /// What the workers of one evacuation share.

@@ -99,6 +99,12 @@ struct Settings {
   bool stress = false;
   std::uint64_t stress_seed = 1;
   std::string marker = "prefetch";
+  std::vector<std::string> marker_options;  // each is NAME=VALUE
+  std::string termination = "spin";
+  std::string barrier = "satb";
+  std::string remsets = "rebuilt";
+  bool floating_garbage = false;  // measure it at each Remark
+  bool counters = false;          // read the kernel's perf events
   std::string policy = "hotspot";
   std::string predictor = "cautious";
 

@@ -12,7 +12,7 @@ namespace g1 {
 namespace {
 
 RC_GTEST_PROP(Deque, BehavesAsAPlainDequeOnOneThread, (const std::vector<std::uint8_t>& operations)) {
-  Deque<int, 8> deque;
+  Deque<int> deque{8};
   std::deque<int> model;
   for (int next = 0; const std::uint8_t operation : operations) {
     if (operation % 4 < 2) {
@@ -31,7 +31,7 @@ RC_GTEST_PROP(Deque, BehavesAsAPlainDequeOnOneThread, (const std::vector<std::ui
 
 TEST(Deque, GivesEachItemToExactlyOneThread) {
   constexpr std::size_t items = 300'000;
-  Deque<std::size_t, 4> deque;
+  Deque<std::size_t> deque{4};
   std::vector<std::atomic<int>> taken(items);
   const auto take = [&](std::optional<std::size_t> item) {
     if (item) ++taken[*item];

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string>
+
+namespace g1 {
+
+/// Adds what a plug-in offers to the catalogs. It stays loaded, and loading it again changes nothing. Throws BadInput.
+void load_plugin(const std::string& path);
+
+}  // namespace g1
