@@ -8,6 +8,7 @@
 
 #include "bench/report.h"
 #include "concurrent/marker.h"
+#include "g1/cycle/remset_scope.h"
 #include "g1/policy/catalog.h"
 #include "workloads/workload.h"
 
@@ -52,6 +53,7 @@ void list_command(const std::optional<std::string>& json_path) {
   add("workloads", workloads());
   add("markers", marker_catalog());
   add("terminations", termination_catalog());
+  add("remsets", remset_catalog);
   add("policies", policy_catalog());
   add("predictors", predictor_catalog());
   add("collectors", collectors);

@@ -53,7 +53,7 @@ bool Allocator::old_has_room(std::size_t bytes) {
 Address Allocator::in_old(const Blueprint& blueprint, std::size_t zeroed_bytes) {
   const std::scoped_lock lock{mutex_};
   if (old_region_ == nullptr || old_region_->room() < blueprint.bytes) {
-    Region* fresh = memory_.regions.take(RegionKind::old);
+    Region* fresh = memory_.take(RegionKind::old);
     if (fresh == nullptr) return nullptr;
     old_region_ = fresh;
   }
@@ -76,7 +76,9 @@ Address Allocator::humongous(const Blueprint& blueprint, std::size_t zeroed_byte
   Region& start = run.front();
   blueprint.format(start.bottom, zeroed_bytes);
   // Only primitive arrays are reclaimed eagerly, so only they repay the cards that a remembered set costs.
-  if (blueprint.header.type() != unfinished_array_type) memory_.remsets.track({{start.index}}, /*complete=*/true);
+  if (holds_only_numbers(memory_.objects, blueprint.header) || memory_.remsets.covers_all()) {
+    memory_.remsets.track({{start.index}}, /*complete=*/true);
+  }
   old_allocated_bytes_ += run.size() * memory_.geometry.region_bytes();
   allocated_bytes_ += blueprint.bytes;
   return start.bottom;

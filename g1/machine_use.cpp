@@ -1,6 +1,7 @@
 #include "g1/machine_use.h"
 
 #include "concurrent/parallel_for.h"
+#include "g1/cycle/remset_scope.h"
 #include "regions/errors.h"
 
 namespace g1 {
@@ -37,7 +38,8 @@ HeapLayout layout_for(const Topology& topology, const Settings& settings) {
           .object_alignment = settings.object_alignment_in_bytes,
           .pages = {.huge = settings.use_transparent_huge_pages, .pre_touch = settings.always_pre_touch},
           .poison_free_regions = settings.stress,
-          .nodes = settings.use_numa ? topology.numa_nodes() : 1};
+          .nodes = settings.use_numa ? topology.numa_nodes() : 1,
+          .remsets = find_remset_scope(settings.remsets)};
 }
 
 void commit_initial_heap(const Topology& topology, const Settings& settings, RegionTable& regions, Gang& gang) {

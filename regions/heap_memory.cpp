@@ -9,12 +9,18 @@ HeapMemory::HeapMemory(const HeapLayout& layout)
       cards{geometry, layout.max_bytes, layout.pages},
       block_offsets{geometry, layout.max_bytes, layout.pages},
       marks{geometry.granules_in(layout.max_bytes), layout.pages},
-      remsets{regions},
+      remsets{regions, layout.remsets},
       poison_free_regions{layout.poison_free_regions} {
   regions.cover(cards.current().memory());
   regions.cover(cards.retired().memory());
   regions.cover(block_offsets.memory());
   regions.cover(marks.memory());
+}
+
+Region* HeapMemory::take(RegionKind kind) {
+  Region* region = regions.take(kind);
+  if (region != nullptr && kind == RegionKind::old) remsets.note_tenured(region->index);
+  return region;
 }
 
 void HeapMemory::release(Region& region) {

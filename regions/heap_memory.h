@@ -14,6 +14,9 @@ struct HeapMemory {
   /// Commits no region yet.
   explicit HeapMemory(const HeapLayout& layout);
 
+  /// As RegionTable::take, with a remembered set if the region is to have one.
+  Region* take(RegionKind kind);
+
   /// Frees a region, with its remembered set and its cards. For pauses, once refinement has been interrupted.
   void release(Region& region);
 

@@ -120,6 +120,11 @@ inline void fill(Extent gap) {
   Header{array_filler_type}.store(gap.begin);
 }
 
+/// Whether an object is an array of numbers, and will stay one.
+inline bool holds_only_numbers(const ObjectModel& objects, Header header) {
+  return objects.type_of(header).kind == TypeKind::primitive_array && header.type() != unfinished_array_type;
+}
+
 inline bool is_filler(Header header) { return header.type() == word_filler_type || header.type() == array_filler_type; }
 
 }  // namespace g1

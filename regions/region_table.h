@@ -13,6 +13,9 @@
 
 namespace g1 {
 
+/// Which old regions have a remembered set: the candidates of a mixed phase, or all of them at all times.
+enum class RemsetScope : std::uint8_t { rebuilt, all };
+
 struct HeapLayout {
   std::size_t max_bytes = 0;
   std::size_t region_bytes = 0;
@@ -20,6 +23,7 @@ struct HeapLayout {
   PageOptions pages;
   bool poison_free_regions = false;
   unsigned nodes = 1;
+  RemsetScope remsets = RemsetScope::rebuilt;
 };
 
 /// The reserved heap, its regions, and which of them are committed and free. The committed regions are the lowest.

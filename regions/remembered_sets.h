@@ -12,18 +12,27 @@ namespace g1 {
 ///
 /// Only candidates for mixed pauses and humongous primitive arrays have one. A young region needs none, because the
 /// cards that point into it stay on the card table. Regions that are collected together share a set, which leaves out
-/// the references among them.
+/// the references among them. Under RemsetScope::all, each old region and humongous object has a set of its own
+/// instead.
 ///
 /// The invariant: a reference from an old or humongous region into another region with a complete set is on a marked
 /// card, or its card is in that set.
 class RememberedSets {
  public:
-  explicit RememberedSets(RegionTable& regions) : regions_{regions}, geometry_{regions.geometry()} {}
+  explicit RememberedSets(RegionTable& regions, RemsetScope scope = RemsetScope::rebuilt)
+      : regions_{regions}, geometry_{regions.geometry()}, scope_{scope} {}
+
+  [[nodiscard]] bool covers_all() const { return scope_ == RemsetScope::all; }
+  /// Call it when a region becomes old or starts a humongous object, while any reference into it has a marked card.
+  void note_tenured(RegionIndex region) {
+    if (covers_all()) track({{region}}, /*complete=*/true);
+  }
 
   /// From now on, barriers mark the cards that point into these regions. Call it in a pause, or before the regions
   /// hold an object. The set is `complete` only if no reference into them exists yet.
   void track(std::span<const RegionIndex> group, bool complete);
   void untrack(RegionIndex region);
+  [[nodiscard]] bool need_rebuild() const;
   /// After a rebuild has found the references that are older than their sets.
   void complete_all();
 
@@ -49,6 +58,7 @@ class RememberedSets {
 
   RegionTable& regions_;
   Geometry geometry_;
+  RemsetScope scope_;
   CardSetBudget budget_;
   PerRegion<std::shared_ptr<CardSet>> owners_;
   PerRegion<std::atomic<CardSet*>> sets_;

@@ -5,6 +5,7 @@
 
 #include "concurrent/markers/markers.h"
 #include "concurrent/parallel_for.h"
+#include "g1/cycle/rebuild.h"
 #include "g1/variants.h"
 #include "regions/instructions.h"
 
@@ -85,8 +86,21 @@ Region* Compaction::run(unsigned workers, bool maximal, PhaseTimer& phases,
 
   for_each_index(gang_, workers, regions.size(),
                  [&](unsigned, std::size_t index) { snapshot->forget(regions[index], memory_.marks); });
+  if (memory_.remsets.covers_all()) rebuild_remembered_sets(workers);
   phases.end(Phase::reset_metadata);
   return roomiest;
+}
+
+void Compaction::rebuild_remembered_sets(unsigned workers) {
+  const std::span regions = memory_.regions.committed();
+  for (const Region& region : regions) {
+    if (region.is(RegionKind::old) || region.is(RegionKind::humongous_start))
+      memory_.remsets.note_tenured(region.index);
+  }
+  for_each_index(gang_, workers, regions.size(), [&](unsigned, std::size_t index) {
+    Region& region = regions[index];
+    if (region.is_tenured()) rebuild_and_scrub(memory_, {&region, region.used().end}, true, [] { return true; });
+  });
 }
 
 Compaction::Plan Compaction::sort_regions(const Marking& marking, unsigned workers, bool maximal) {

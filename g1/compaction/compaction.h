@@ -45,6 +45,7 @@ class Compaction {
   void slide(const Region& region);
   void adjust_in_place(Region& region);
   void move_humongous(const HumongousMove& move);
+  void rebuild_remembered_sets(unsigned workers);
   Region* set_new_kinds(const Plan& plan);
 
   HeapMemory& memory_;

@@ -11,7 +11,10 @@ std::vector<GroupFacts> Candidates::facts() const {
   std::vector<GroupFacts> facts;
   facts.reserve(groups_.size());
   for (const Group& group : groups_) {
-    facts.push_back({group.regions.size(), group.live_bytes, memory_.remsets.of(group.regions.front())->size()});
+    GroupFacts& sum = facts.emplace_back(GroupFacts{group.regions.size(), group.live_bytes, 0});
+    const std::size_t sets = memory_.remsets.covers_all() ? group.regions.size() : 1;
+    for (const RegionIndex region : std::span{group.regions}.first(sets))
+      sum.remset_cards += memory_.remsets.of(region)->size();
   }
   return facts;
 }
@@ -27,7 +30,7 @@ void Candidates::adopt(std::span<const std::vector<std::size_t>> groups, std::sp
       group.regions.push_back(static_cast<RegionIndex>(index));
       group.live_bytes += std::exchange(live_bytes[index], 0);
     }
-    memory_.remsets.track(group.regions, /*complete=*/false);
+    if (!memory_.remsets.covers_all()) memory_.remsets.track(group.regions, /*complete=*/false);
   }
 }
 
@@ -56,7 +59,9 @@ std::vector<Region*> Candidates::take(std::size_t groups) {
 }
 
 void Candidates::clear() {
-  for (const Region* region : take(groups_.size())) memory_.remsets.untrack(region->index);
+  for (const Region* region : take(groups_.size())) {
+    if (!memory_.remsets.covers_all()) memory_.remsets.untrack(region->index);
+  }
 }
 
 }  // namespace g1

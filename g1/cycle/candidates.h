@@ -17,7 +17,7 @@ class Candidates {
   [[nodiscard]] bool empty() const { return groups_.empty(); }
   [[nodiscard]] std::vector<GroupFacts> facts() const;
 
-  /// In Remark. Gives each group a remembered set, which has yet to be rebuilt.
+  /// In Remark. Gives each group a remembered set, which has yet to be rebuilt, unless all regions have one.
   void adopt(std::span<const std::vector<std::size_t>> groups, std::span<const MarkedRegion> liveness);
   void reorder(std::span<const std::size_t> order);
   /// The regions of the first groups.

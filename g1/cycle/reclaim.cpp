@@ -24,9 +24,7 @@ bool track_humongous_arrays(HeapMemory& memory) {
   bool any = false;
   for (const Region& region : memory.regions.committed()) {
     if (!region.is(RegionKind::humongous_start) || memory.remsets.of(region.index) != nullptr) continue;
-    const Header header = Header::load(region.bottom);
-    if (memory.objects.type_of(header).kind != TypeKind::primitive_array || header.type() == unfinished_array_type)
-      continue;
+    if (!holds_only_numbers(memory.objects, Header::load(region.bottom))) continue;
     memory.remsets.track({{region.index}}, /*complete=*/false);
     any = true;
   }

@@ -2,8 +2,8 @@
 
 namespace g1 {
 
-RegionCopySpace::RegionCopySpace(RegionTable& regions, std::size_t max_survivor_regions, Region* old_region)
-    : regions_{regions} {
+RegionCopySpace::RegionCopySpace(HeapMemory& memory, std::size_t max_survivor_regions, Region* old_region)
+    : memory_{memory} {
   areas_[raw(Destination::survivor)].regions_left = max_survivor_regions;
   areas_[raw(Destination::old)].regions_left = region_limit;
   areas_[raw(Destination::old)].region = old_region;
@@ -19,7 +19,7 @@ Extent RegionCopySpace::allocate(Destination destination, std::size_t minimum, s
     const std::scoped_lock lock{mutex_};
     if (area.region.load(std::memory_order_relaxed) != region) continue;
     const RegionKind kind = destination == Destination::old ? RegionKind::old : RegionKind::survivor;
-    if (Region* fresh = area.regions_left > 0 ? regions_.take(kind) : nullptr) {
+    if (Region* fresh = area.regions_left > 0 ? memory_.take(kind) : nullptr) {
       --area.regions_left;
       area.region.store(fresh, std::memory_order_release);
     } else {
@@ -29,7 +29,7 @@ Extent RegionCopySpace::allocate(Destination destination, std::size_t minimum, s
 }
 
 bool RegionCopySpace::give_back(Extent rest) {
-  return regions_[regions_.geometry().region_of(rest.begin)].top.compare_exchange_strong(rest.end, rest.begin);
+  return memory_.regions[memory_.geometry.region_of(rest.begin)].top.compare_exchange_strong(rest.end, rest.begin);
 }
 
 }  // namespace g1

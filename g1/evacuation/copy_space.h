@@ -4,7 +4,7 @@
 #include <atomic>
 #include <mutex>
 
-#include "regions/region_table.h"
+#include "regions/heap_memory.h"
 
 namespace g1 {
 
@@ -24,7 +24,7 @@ class CopySpace {
 class RegionCopySpace final : public CopySpace {
  public:
   /// Promotion carries on in `old_region`, which may be null.
-  RegionCopySpace(RegionTable& regions, std::size_t max_survivor_regions, Region* old_region);
+  RegionCopySpace(HeapMemory& memory, std::size_t max_survivor_regions, Region* old_region);
 
   Extent allocate(Destination destination, std::size_t minimum, std::size_t desired) override;
   bool give_back(Extent rest) override;
@@ -38,7 +38,7 @@ class RegionCopySpace final : public CopySpace {
     std::size_t regions_left = 0;
   };
 
-  RegionTable& regions_;
+  HeapMemory& memory_;
   std::mutex mutex_;
   std::array<Area, 2> areas_;
 };

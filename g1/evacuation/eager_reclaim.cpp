@@ -8,6 +8,7 @@ std::vector<Region*> doom_humongous_arrays(HeapMemory& memory, std::size_t max_c
   for (Region& region : memory.regions.committed()) {
     if (!region.is(RegionKind::humongous_start) || !memory.remsets.is_complete(region.index)) continue;
     if (memory.remsets.of(region.index)->size() > max_cards) continue;
+    if (!holds_only_numbers(memory.objects, Header::load(region.bottom))) continue;
     memory.regions.tags().set(region.index, Tag::tracked | Tag::doomed);
     doomed.push_back(&region);
   }

@@ -79,7 +79,7 @@ EvacuationResult Evacuation::run(const EvacuationPlan& plan, PhaseTimer& phases)
   const std::vector<Region*> doomed = doom_humongous_arrays(memory_, settings_.g1_eager_reclaim_rem_set_threshold);
   // The pause empties the table that mutators marked, while its own marks go to the clean one, which they get next.
   memory_.cards.swap();
-  RegionCopySpace free_regions{memory_.regions, plan.tenuring.max_survivor_regions, plan.promotion_region};
+  RegionCopySpace free_regions{memory_, plan.tenuring.max_survivor_regions, plan.promotion_region};
   FailingCopySpace space{free_regions, stress_};
   phases.end(Phase::pre_evacuate);
 
@@ -225,6 +225,7 @@ void Evacuation::release(const EvacuationWork& work, std::span<Region* const> re
     if (work.failed[region->index]) {
       memory_.remsets.untrack(region->index);
       memory_.regions.set_kind(*region, RegionKind::old);
+      memory_.remsets.note_tenured(region->index);
     } else {
       memory_.release(*region);
     }

@@ -58,7 +58,12 @@ Evacuator::Evacuator(EvacuationWork& work, unsigned index, EvacuatorScratch& scr
 // Scanning slots.
 
 [[gnu::noinline]] void Evacuator::remember(const Slot& slot, Reference target) {
-  const Card card = card_needed(geometry_, tags_, slot, target);
+  Card card = card_needed(geometry_, tags_, slot, target);
+  // A target that is still in the collection set has failed to move, and its region is about to become old.
+  if (work_.memory.remsets.covers_all() && (tags_[geometry_.region_of(target)] & Tag::collected) != 0 &&
+      (tags_[geometry_.region_of(&slot)] & Tag::young) == 0) {
+    card = Card::dirty;
+  }
   if (card == Card::clean) return;
   if (work_.new_cards.mark(geometry_.card_of(&slot), geometry_.region_of(&slot), card)) marked_cards_.add(card);
 }
@@ -114,6 +119,7 @@ Recipe Evacuator::recipe_for(Header header, Destination destination) {
   const bool promoted = destination == Destination::old;
   const std::uint32_t slot_bytes = type.reference_count * std::uint32_t{sizeof(Slot)};
   const bool array = type.kind != TypeKind::instance;
+  const std::uint8_t old_tag = work_.memory.remsets.covers_all() ? Tag::tracked : 0;
   return {.header = header,
           .copy_header = promoted ? header.tenured() : header.older(),
           .buffer = &buffers_.at(destination, type.lane),
@@ -124,7 +130,7 @@ Recipe Evacuator::recipe_for(Header header, Destination destination) {
           .end_of_slots = type.first_reference_offset + slot_bytes,
           .array = array,
           .element_shift = type.element_shift,
-          .tag = promoted ? std::uint8_t{0} : Tag::young};
+          .tag = promoted ? old_tag : Tag::young};
 }
 
 /// For the worker that has won the object.

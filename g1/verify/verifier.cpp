@@ -77,6 +77,13 @@ void verify_cards_of(HeapMemory& memory, const Region& region) {
   }
 }
 
+void verify_remembered_set_of(const HeapMemory& memory, const Region& region) {
+  if (memory.remsets.covers_all() && (region.is(RegionKind::old) || region.is(RegionKind::humongous_start)) &&
+      !memory.remsets.is_complete(region.index)) {
+    throw VerifyFailed{fmt::format("region {} has no complete remembered set, though all are kept", raw(region.index))};
+  }
+}
+
 }  // namespace
 
 void verify_heap(HeapMemory& memory, RootSet& roots) {
@@ -92,6 +99,7 @@ void verify_heap(HeapMemory& memory, RootSet& roots) {
   // Card scans read old objects whether or not they are reachable.
   for (const Region& region : memory.regions.committed()) {
     verify_cards_of(memory, region);
+    verify_remembered_set_of(memory, region);
     if (!region.is_tenured()) continue;
     census.for_each_object(region, [&](Address object, std::size_t) { walk.start_at(object); });
     walk.finish(check_remembered);

@@ -32,11 +32,15 @@ class EventList final : public Sink {
 class TestHeap {
  public:
   /// Marking starts only on request, unless `flags` say otherwise.
-  explicit TestHeap(const std::string& flags = "")
-      : heap{settings_from("-Xms64m -Xmx64m -Xmn8m -XX:ParallelGCThreads=3 -XX:+VerifyBeforeGC -XX:+VerifyAfterGC "
-                           "-XX:+VerifyDuringGC -XX:-G1UseAdaptiveIHOP -XX:InitiatingHeapOccupancyPercent=100 " +
-                           flags),
-             {&list_}} {}
+  explicit TestHeap(const std::string& flags = "") : TestHeap{settings(flags)} {}
+  explicit TestHeap(const Settings& chosen) : heap{chosen, {&list_}} {}
+
+  static Settings settings(const std::string& flags = "") {
+    return settings_from(
+        "-Xms64m -Xmx64m -Xmn8m -XX:ParallelGCThreads=3 -XX:+VerifyBeforeGC -XX:+VerifyAfterGC -XX:+VerifyDuringGC "
+        "-XX:-G1UseAdaptiveIHOP -XX:InitiatingHeapOccupancyPercent=100 " +
+        flags);
+  }
 
   Ref<Node> node(std::uint64_t value, Generation generation = Generation::young) {
     const Ref<Node> made = m.make<Node>(generation);
@@ -108,7 +112,7 @@ class TestHeap {
   template <class Action>
   void with_free_regions(std::size_t left, Action action) {
     std::vector<Region*> taken;
-    while (regions(RegionKind::unused) > left) taken.push_back(gc.memory.regions.take(RegionKind::old));
+    while (regions(RegionKind::unused) > left) taken.push_back(gc.memory.take(RegionKind::old));
     gc.allocator.old_region() = nullptr;
     action();
     for (Region* region : taken) gc.memory.release(*region);
