@@ -28,6 +28,20 @@ struct ObjectGraph {
     const Type& type = types[object.type];
     return type.kind == TypeKind::reference_array ? object.length : type.reference_count;
   }
+
+  [[nodiscard]] std::size_t bytes(Node object, std::size_t alignment) const {
+    const Type& type = types[object.type];
+    const std::size_t elements = type.kind == TypeKind::instance ? 0 : object.length;
+    return align_up(type.fixed_bytes + (elements << type.element_shift), alignment);
+  }
+
+  /// Where each object's run of `slots` begins, and last where they all end.
+  [[nodiscard]] std::vector<std::size_t> first_slots() const {
+    std::vector<std::size_t> firsts{0};
+    firsts.reserve(objects.size() + 1);
+    for (const Node object : objects) firsts.push_back(firsts.back() + slot_count(object));
+    return firsts;
+  }
 };
 
 }  // namespace g1

@@ -1,4 +1,4 @@
-#include "bench/command_line.h"
+#include "tests/bench/command_line.h"
 
 #include <gmock/gmock.h>
 #include <sys/resource.h>
@@ -7,12 +7,8 @@
 
 #include <array>
 #include <csignal>
-#include <functional>
-#include <iterator>
 #include <nlohmann/json.hpp>
 #include <thread>
-
-#include "tests/g1/telemetry/scratch.h"
 
 namespace g1 {
 namespace {
@@ -23,45 +19,7 @@ using testing::HasSubstr;
 
 constexpr const char* small_run = "run trees --size 4 --ops 300 --gcs 1 -Xmx32m -Xmn2m ";
 
-struct Exit {
-  int status;
-  std::string out;
-  std::string err;
-};
-
-class CommandLine : public ScratchTest {
- protected:
-  /// Starts the program in a child process, which first calls `prepare`.
-  static pid_t start(const std::string& arguments, const std::function<void()>& prepare = [] {}) {
-    std::istringstream text("g1lab " + arguments);
-    const std::vector<std::string> words{std::istream_iterator<std::string>(text), {}};
-    std::vector<const char*> argv;
-    for (const std::string& word : words) argv.push_back(word.c_str());
-    std::fflush(nullptr);
-    const pid_t child = ::fork();
-    if (child != 0) return child;
-    if (std::freopen("out", "w", stdout) == nullptr || std::freopen("err", "w", stderr) == nullptr) std::abort();
-    prepare();
-    const int status = run_command_line(static_cast<int>(argv.size()), argv.data());
-    std::fflush(nullptr);
-    std::_Exit(status);
-  }
-
-  static Exit finish(pid_t child) {
-    int status = 0;
-    ::waitpid(child, &status, 0);
-    return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), read("out"), read("err")};
-  }
-
-  static Exit run(const std::string& arguments) { return finish(start(arguments)); }
-  static Exit run_small(const std::string& more) { return run(small_run + more); }
-
-  static json json_of(const std::string& arguments) {
-    const Exit exit = run(arguments + " --json -");
-    EXPECT_EQ(exit.status, 0) << exit.err;
-    return json::parse(exit.out);
-  }
-};
+Exit run_small(const std::string& more) { return CommandLine::run(small_run + more); }
 
 TEST_F(CommandLine, EveryCommandHasHelpWithExamples) {
   for (const std::string command : {"", "run", "flags", "list", "topology"}) {
