@@ -14,7 +14,7 @@
 namespace g1 {
 namespace {
 
-constexpr std::array spans_parameters{MarkerParameter{"span_bytes", "size of a span", 8 * kb, kb, 64 * kb, true}};
+constexpr std::array spans_parameters{MarkerParameter{"span_bytes", "size of a span", 32 * kb, kb, 64 * kb, true}};
 
 class SpansMarker final : public Marker {
  public:
@@ -84,8 +84,17 @@ class SpansMarker final : public Marker {
     for (; !front.empty() && visits + own.claimed.size() < std::min<std::size_t>(budget, 128); ++visits) {
       claim_seen(tracer, own, front.pop());
     }
-    for (const Reference object : own.claimed) {
-      tracer.scan(tracer.open(object), [&](Reference child) { note(own, child); });
+    for (std::size_t next = 0; next < own.claimed.size(); ++next) {
+      const Reference object = own.claimed[next];
+      tracer.scan(tracer.open(object), [&](Reference child) {
+        // While the budget lasts, a child in its parent's span joins this visit instead of waiting for another.
+        if ((raw(child) ^ raw(object)) >> span_shift_ != 0 || next >= budget) {
+          note(own, child);
+        } else if (tracer.claim(child)) {
+          tracer.prefetch_object(child);
+          own.claimed.push_back(child);
+        }
+      });
     }
     find_noted<Tracer::sharing>(own);
     const std::size_t work = std::max(visits, own.claimed.size());
