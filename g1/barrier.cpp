@@ -3,14 +3,43 @@
 #include <utility>
 
 #include "concurrent/jitter.h"
+#include "concurrent/marker.h"
 #include "concurrent/refinement.h"
-#include "concurrent/satb.h"
 
 namespace g1 {
 
-void Barrier::log(Reference overwritten) {
-  if (overwritten == Reference::null) return;
-  satb_.log(thread_.satb_log, overwritten);
+void Barrier::refresh(const BarrierLogging* logging, CardTable& cards) {
+  cards_ = &cards;
+  card_view_ = cards.view();
+  mode_ = Mode::cards;
+  if (logging == nullptr) return;
+  logging_ = *logging;
+  const bool plain = logging_.kind == BarrierKind::satb && logging_.slow_path == nullptr;
+  mode_ = plain ? Mode::cards_and_satb : Mode::cards_and_variant;
+}
+
+void Barrier::log(const Slot& slot, Reference overwritten, Reference stored) {
+  if (mode_ == Mode::cards_and_satb) [[likely]] {
+    satb_.log(thread_.satb_log, overwritten);
+  } else {
+    log_variant(slot, overwritten, stored);
+  }
+}
+
+void Barrier::log_variant(const Slot& slot, Reference overwritten, Reference stored) {
+  Reference at_risk = overwritten;
+  if (logging_.kind == BarrierKind::incremental) {
+    // The holder's mark is not asked: without a fence on both sides, this thread could see no mark while the marker
+    // that has just set it sees the old value. A young holder is scanned at Remark, or after its promotion.
+    const bool holder_is_young = (tags_[geometry_.region_of(&slot)] & Tag::young) != 0;
+    at_risk = holder_is_young ? Reference::null : stored;
+  }
+  const BarrierLog own{satb_, thread_.satb_log};
+  if (logging_.slow_path != nullptr) {
+    logging_.slow_path->on_store({slot, overwritten, stored, at_risk}, own);
+  } else {
+    own.add(at_risk);
+  }
 }
 
 void Barrier::mark(const Slot& slot, Reference value) {

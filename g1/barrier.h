@@ -1,14 +1,20 @@
 #pragma once
 
+#include "g1/cycle/barrier_kind.h"
 #include "g1/root_set.h"
 #include "regions/card_table.h"
 
 namespace g1 {
 
+class BarrierSlowPath;
 class Refinement;
 class SatbQueue;
 
-enum class BarrierMode : std::uint8_t { cards, cards_and_satb };
+/// What a marking wants of the barrier.
+struct BarrierLogging {
+  BarrierKind kind = BarrierKind::satb;
+  BarrierSlowPath* slow_path = nullptr;  // the marker's, if it has one
+};
 
 /// One thread's write barrier. It caches what changes only at safepoints and handshakes.
 class Barrier {
@@ -22,38 +28,37 @@ class Barrier {
         refinement_{refinement},
         report_every_{report_every} {}
 
-  void refresh(BarrierMode mode, CardTable& cards) {
-    mode_ = mode;
-    cards_ = &cards;
-    card_view_ = cards.view();
-  }
+  /// `logging` is null outside marking.
+  void refresh(const BarrierLogging* logging, CardTable& cards);
 
   [[nodiscard]] const Geometry& geometry() const { return geometry_; }
 
   /// The hook that every reference store passes. No safepoint comes between its parts, so their order does not matter
   /// to the collector.
   void store(Slot& slot, Reference value, std::memory_order order = std::memory_order_relaxed) {
-    before(slot);
+    before(slot, value);
     slot.store(value, order);
     after(slot, value);
   }
 
   /// The same for null, which needs no card.
   void clear(Slot& slot, std::memory_order order) {
-    before(slot);
+    before(slot, Reference::null);
     slot.store(Reference::null, order);
   }
 
   /// For a store that an atomic operation has already made.
   void stored(Slot& slot, Reference old, Reference value) {
-    if (mode_ != BarrierMode::cards) log(old);
+    if (mode_ != Mode::cards) log(slot, old, value);
     after(slot, value);
   }
 
  private:
-  void before(Slot& slot) {
-    if (mode_ != BarrierMode::cards) [[unlikely]] {
-      log(slot.load());
+  enum class Mode : std::uint8_t { cards, cards_and_satb, cards_and_variant };
+
+  void before(Slot& slot, Reference value) {
+    if (mode_ != Mode::cards) [[unlikely]] {
+      log(slot, slot.load(), value);
     }
   }
   void after(const Slot& slot, Reference value) {
@@ -65,11 +70,12 @@ class Barrier {
     }
   }
 
-  void log(Reference overwritten);
+  void log(const Slot& slot, Reference overwritten, Reference stored);
+  [[gnu::noinline]] void log_variant(const Slot& slot, Reference overwritten, Reference stored);
   void mark(const Slot& slot, Reference value);
 
   Geometry geometry_;
-  BarrierMode mode_ = BarrierMode::cards;
+  Mode mode_ = Mode::cards;
   const RegionTags& tags_;
   CardView card_view_;
   CardTable* cards_ = nullptr;
@@ -77,6 +83,7 @@ class Barrier {
   SatbQueue& satb_;
   Refinement& refinement_;
   std::size_t report_every_;
+  BarrierLogging logging_;
 };
 
 }  // namespace g1

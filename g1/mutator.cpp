@@ -29,10 +29,7 @@ Mutator::~Mutator() {
   collector_.roots.remove(thread_);
 }
 
-void Mutator::refresh_barrier() {
-  barrier_.refresh(collector_.cycle.is_marking() ? BarrierMode::cards_and_satb : BarrierMode::cards,
-                   collector_.memory.cards.current());
-}
+void Mutator::refresh_barrier() { barrier_.refresh(collector_.cycle.logging(), collector_.memory.cards.current()); }
 
 void Mutator::across_safepoint(const std::function<void()>& action) {
   // A program may catch an exception and carry on, so the barrier has to be right on that path too.

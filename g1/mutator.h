@@ -59,7 +59,7 @@ class Mutator {
     } else {
       advance(thread_.tlabs.objects, bytes, allocation_prefetch_bytes);
     }
-    // The object is young and newer than any snapshot, which is why the barriers have nothing to do.
+    // The object is young and its fields overwrite nothing, which is why the barriers have nothing to do.
     T* object = new (place) T();
     header_of<T>.initialise(place);
     [[maybe_unused]] const Address* value = values.data();

@@ -107,9 +107,10 @@ std::vector<GroupFacts> Pauses::candidates_if_mixed() const {
 void Pauses::young(Cause cause, std::size_t request_bytes) {
   const PauseKind kind = next_young_kind();
   pause(kind, cause, next_gc_id_++, [&](PauseEvent& pause) {
-    parts_.cycle.finish_root_regions(parts_.gang, pause.workers);
+    parts_.cycle.before_evacuation(parts_.gang, pause.workers);
     if (kind == PauseKind::concurrent_start) parts_.cycle.take_snapshot();
     const CardCounts marked_cards = evacuate(pause);
+    parts_.cycle.after_evacuation();
     if (kind == PauseKind::concurrent_start) begin_cycle(cause);
     if (kind == PauseKind::prepare_mixed || kind == PauseKind::mixed)
       next_ = candidates_.empty() ? Next::normal : Next::mixed;
@@ -187,8 +188,7 @@ void Pauses::cycle_pause(Safepoint::Participant& self, PauseKind kind) {
 void Pauses::remark(PauseEvent& pause) {
   ConcurrentCycle& cycle = parts_.cycle;
   PhaseTimer& phases = parts_.world.phases();
-  cycle.finish_marking(parts_.roots, parts_.gang, pause.workers);
-  phases.end(Phase::finish_marking);
+  cycle.finish_marking(parts_.roots, parts_.gang, pause.workers, phases);
   if (parts_.settings.verify_during_gc) {
     parts_.world.verify([&] {
       verify_marking(parts_.memory, parts_.roots, cycle.snapshot());

@@ -2,9 +2,14 @@
 
 #include <algorithm>
 
+#include "g1/cycle/barrier_kind.h"
+
 namespace g1 {
 
-void check_variants(const Settings& settings) { marker_choice(settings); }
+void check_variants(const Settings& settings) {
+  marker_choice(settings);
+  find_barrier(settings.barrier);
+}
 
 MarkerChoice marker_choice(const Settings& settings) {
   return choose_marker(find_marker(settings.marker), settings.marker_options, settings.termination);

@@ -5,6 +5,18 @@
 #include "regions/check.h"
 
 namespace g1 {
+namespace {
+
+void finish_scan(RootRegions& regions, Gang& gang, unsigned workers) {
+  const std::size_t left = regions.count();
+  if (left == 0) return;
+  gang.run(static_cast<unsigned>(std::min<std::size_t>(workers, left)), [&](unsigned) {
+    while (regions.scan_some()) {
+    }
+  });
+}
+
+}  // namespace
 
 ConcurrentCycle::ConcurrentCycle(HeapMemory& memory, Safepoint& safepoint, Gang& gang, Reporter& reporter,
                                  const Settings& settings)
@@ -14,11 +26,14 @@ ConcurrentCycle::ConcurrentCycle(HeapMemory& memory, Safepoint& safepoint, Gang&
       reporter_{reporter},
       settings_{settings},
       marker_{marker_choice(settings)},
+      logging_{.kind = find_barrier(settings.barrier).kind},
       mark_stack_entries_{settings.mark_stack_size},
       snapshot_{memory.geometry},
       satb_{snapshot_, memory.marks, settings.g1_satb_buffer_size,
             settings.g1_satb_buffer_enqueueing_threshold_percent},
-      root_regions_{memory, satb_} {}
+      root_regions_{memory, snapshot_, satb_},
+      before_pause_{memory.geometry},
+      to_rescan_{memory, snapshot_, satb_} {}
 
 // What pauses do.
 
@@ -35,7 +50,12 @@ void ConcurrentCycle::begin(RootSet& roots, unsigned gc_id, bool undo) {
   aborted_ = false;
   stage_ = undo ? Stage::clearing : Stage::marking;
   if (undo) return;
-  root_regions_.gather(snapshot_);
+  // Made in the pause, since the first store after it may call the marker.
+  marking_ = std::make_unique<Marking>(memory_, snapshot_, satb_.completed(), marker_,
+                                       marker_limits(settings_, mark_stack_entries_, gang_.size()));
+  logging_.slow_path = marking_->marker().barrier_slow_path();
+  root_regions_.add_old_since(snapshot_);
+  root_regions_.add_young();
   satb_.completed().push(roots.references(memory_.geometry));
 }
 
@@ -45,27 +65,46 @@ void ConcurrentCycle::launch(RunPause run_pause) {
   });
 }
 
-void ConcurrentCycle::finish_root_regions(Gang& gang, unsigned workers) {
-  const std::size_t left = root_regions_.count();
-  if (left == 0) return;
-  gang.run(static_cast<unsigned>(std::min<std::size_t>(workers, left)), [&](unsigned) {
-    while (root_regions_.scan_some()) {
-    }
-  });
+void ConcurrentCycle::before_evacuation(Gang& gang, unsigned workers) {
+  finish_scan(root_regions_, gang, workers);
+  if (!is_marking() || !is_incremental()) return;
+  for (const Region& region : memory_.regions.committed()) {
+    before_pause_.exclude(region.index);
+    if (region.is(RegionKind::old)) before_pause_.include(region);
+  }
+}
+
+void ConcurrentCycle::after_evacuation() {
+  if (!is_marking()) return;
+  // What was promoted or failed to move stays in place until Remark, so its scan need not lengthen this pause.
+  if (is_incremental()) to_rescan_.add_old_since(before_pause_);
+  marking_->marker().on_pause();
 }
 
 // Whatever the stage: Concurrent Start reclaims arrays after it has taken the snapshot, but before marking begins.
 void ConcurrentCycle::forget_humongous(const Region& start) { snapshot_.forget(start, memory_.marks); }
 
-void ConcurrentCycle::finish_marking(const RootSet& roots, Gang& gang, unsigned workers) {
+void ConcurrentCycle::rescan(RootSet& roots, Gang& gang, unsigned workers) {
+  ReferenceBuffer held = roots.references(memory_.geometry);
+  satb_.hand_over(held);
+  to_rescan_.add_young();
+  finish_scan(to_rescan_, gang, workers);
+}
+
+void ConcurrentCycle::finish_marking(RootSet& roots, Gang& gang, unsigned workers, PhaseTimer& phases) {
+  if (is_incremental()) {
+    rescan(roots, gang, workers);
+    phases.end(Phase::rescan);
+  }
   for (ThreadState* thread : roots.threads()) satb_.flush(thread->satb_log);
-  marking_.value().finish(gang, workers);
+  marking_->finish(gang, workers);
+  phases.end(Phase::finish_marking);
 }
 
 MarkedRegion ConcurrentCycle::liveness_of(const Region& region) const {
   Address tams = snapshot_.top_at_mark_start(region);
   // A region that was freed during marking has lost its TAMS, but not what workers counted in it.
-  const RegionMarks found = tams > region.bottom ? marking_.value().found_in(region.index) : RegionMarks{};
+  const RegionMarks found = tams > region.bottom ? marking_->found_in(region.index) : RegionMarks{};
   return {.index = raw(region.index),
           .live_bytes = found.live_bytes + Extent{tams, region.used().end}.bytes(),
           .incoming_references = found.incoming_references};
@@ -94,6 +133,7 @@ void ConcurrentCycle::abort(const RootSet& roots) {
   // The cycle's thread may be going from `clearing` to `idle` at this moment.
   if (stage() == Stage::marking || stage() == Stage::rebuilding) stage_ = Stage::clearing;
   root_regions_.clear();
+  to_rescan_.clear();
   for (ThreadState* thread : roots.threads()) thread->satb_log.clear();
   satb_.completed().clear();
   for (const Region& region : memory_.regions.committed()) snapshot_.forget(region, memory_.marks);
@@ -104,8 +144,11 @@ void ConcurrentCycle::cancel() {
   breakpoints_.run_to(std::nullopt);
 }
 
-bool ConcurrentCycle::step_marking(std::size_t budget) {
-  return marking_.value().step(0, budget, Sharing::alone, false);
+bool ConcurrentCycle::step_marking(std::size_t budget) { return marking().step(0, budget, Sharing::alone, false); }
+
+Marking& ConcurrentCycle::marking() {
+  require(is_marking(), "only a cycle that is marking can be stepped");
+  return *marking_;
 }
 
 void ConcurrentCycle::wait_until_ended(std::size_t count) {
@@ -121,7 +164,7 @@ void ConcurrentCycle::run(const RunPause& run_pause, bool undo) {
       breakpoints_.pass(Breakpoint::before_root_regions);
       timed(CyclePhase::scan_root_regions, [&] { in_steps([&](auto&) { return root_regions_.scan_some(); }); });
       timed(CyclePhase::mark, [&] { mark(run_pause); });
-      marking_.reset();
+      end_marking();
       breakpoints_.pass(Breakpoint::before_rebuild);
       timed(CyclePhase::rebuild_and_scrub, [&] { rebuild(); });
       breakpoints_.pass(Breakpoint::before_cleanup);
@@ -138,10 +181,10 @@ void ConcurrentCycle::run(const RunPause& run_pause, bool undo) {
 }
 
 void ConcurrentCycle::mark(const RunPause& run_pause) {
-  const MarkerLimits limits = marker_limits(settings_, mark_stack_entries_, gang_.size());
-  Marking& marking = marking_.emplace(memory_, snapshot_, satb_.completed(), marker_, limits);
+  Marking& marking = *marking_;
   breakpoints_.pass(Breakpoint::before_marking);
   timed(CyclePhase::mark_from_roots, [&] { marking.run_concurrently(gang_, gang_.size(), safepoint_, aborted_); });
+  if (to_rescan_.count() > 0) timed(CyclePhase::preclean, [&] { preclean(); });
   breakpoints_.pass(Breakpoint::before_remark);
   Safepoint::Participant self{safepoint_, Safepoint::Role::worker};
   run_pause(self, PauseKind::remark);
@@ -149,6 +192,23 @@ void ConcurrentCycle::mark(const RunPause& run_pause) {
     mark_stack_entries_ =
         std::max(mark_stack_entries_, std::min(2 * mark_stack_entries_, settings_.mark_stack_size_max));
   }
+}
+
+// Takes work off Remark. Pauses keep promoting, so the rounds need a limit.
+void ConcurrentCycle::preclean() {
+  constexpr int most_rounds = 3;
+  for (int round = 0; round < most_rounds && to_rescan_.count() > 0; ++round) {
+    in_steps([&](auto&) { return to_rescan_.scan_some(); });
+    marking_->run_concurrently(gang_, gang_.size(), safepoint_, aborted_);
+  }
+}
+
+void ConcurrentCycle::end_marking() {
+  std::unique_ptr<Marking> ended;  // freed last, when no pause has to wait for that
+  const Safepoint::Participant self{safepoint_, Safepoint::Role::worker};
+  // Barriers let go of the marker at Remark or at a Full GC. A cycle that was cancelled has had neither.
+  if (is_marking()) return;
+  ended.swap(marking_);
 }
 
 void ConcurrentCycle::rebuild() {
@@ -181,7 +241,7 @@ void ConcurrentCycle::timed(CyclePhase phase, const std::function<void()>& body)
   const double start_ms = reporter_.ms();
   reporter_.publish(CyclePhaseBegan{gc_id_, phase, start_ms, gang_.size()});
   body();
-  const std::size_t overflows = phase == CyclePhase::mark ? marking_.value().overflows() : 0;
+  const std::size_t overflows = phase == CyclePhase::mark ? marking_->overflows() : 0;
   reporter_.publish(CyclePhaseEnded{gc_id_, phase, start_ms, reporter_.ms() - start_ms, aborted(), overflows});
 }
 

@@ -8,13 +8,15 @@
 #include <atomic>
 #include <condition_variable>
 #include <functional>
+#include <memory>
 #include <mutex>
-#include <optional>
 
 #include "concurrent/marking.h"
+#include "g1/barrier.h"
 #include "g1/cycle/breakpoints.h"
 #include "g1/cycle/rebuild.h"
 #include "g1/cycle/root_regions.h"
+#include "g1/phase_timer.h"
 #include "g1/reporter.h"
 #include "g1/root_set.h"
 
@@ -35,6 +37,8 @@ class ConcurrentCycle {
   [[nodiscard]] unsigned gc_id() const { return gc_id_; }
   [[nodiscard]] SatbQueue& satb() { return satb_; }
   [[nodiscard]] const Snapshot& snapshot() const { return snapshot_; }
+  /// For a running mutator's barrier, until that thread's next safepoint. Null outside marking.
+  [[nodiscard]] const BarrierLogging* logging() const { return is_marking() ? &logging_ : nullptr; }
 
   // In Concurrent Start, before and after its evacuation. An `undo` cycle only drops the snapshot again.
   void take_snapshot();
@@ -43,11 +47,12 @@ class ConcurrentCycle {
   void launch(RunPause run_pause);
 
   // In other evacuation pauses.
-  void finish_root_regions(Gang& gang, unsigned workers);
+  void before_evacuation(Gang& gang, unsigned workers);
   void forget_humongous(const Region& start);
+  void after_evacuation();
 
   // In Remark, in this order.
-  void finish_marking(const RootSet& roots, Gang& gang, unsigned workers);
+  void finish_marking(RootSet& roots, Gang& gang, unsigned workers, PhaseTimer& phases);
   /// Counts what lies above TAMS as live.
   [[nodiscard]] MarkedRegion liveness_of(const Region& region) const;
   void begin_rebuild(bool remsets_are_new);
@@ -64,14 +69,21 @@ class ConcurrentCycle {
   /// While the cycle is held before marking, a running mutator may trace about `budget` references in its place.
   /// Returns false if no work was left.
   bool step_marking(std::size_t budget);
+  /// The same mutator may also play several workers. A Marking lasts from Concurrent Start until Remark or an abort.
+  [[nodiscard]] Marking& marking();
 
   [[nodiscard]] std::size_t begun() const { return begun_; }
   /// Waits until this many cycles have ended. The caller is not running.
   void wait_until_ended(std::size_t count);
 
  private:
+  [[nodiscard]] bool is_incremental() const { return logging_.kind == BarrierKind::incremental; }
+  void rescan(RootSet& roots, Gang& gang, unsigned workers);
+
   void run(const RunPause& run_pause, bool undo);
   void mark(const RunPause& run_pause);
+  void preclean();
+  void end_marking();
   void rebuild();
   void clear_bitmap();
   void timed(CyclePhase phase, const std::function<void()>& body);
@@ -84,13 +96,17 @@ class ConcurrentCycle {
   Reporter& reporter_;
   const Settings& settings_;
   MarkerChoice marker_;
+  BarrierLogging logging_;
   std::size_t mark_stack_entries_;
 
   Breakpoints breakpoints_;
   Snapshot snapshot_;
   SatbQueue satb_;
-  RootRegions root_regions_;
-  std::optional<Marking> marking_;
+  RootRegions root_regions_;  // what Concurrent Start copied
+  // For incremental update: the tops of the old regions before a pause, and what pauses have put above them.
+  Snapshot before_pause_;
+  RootRegions to_rescan_;
+  std::unique_ptr<Marking> marking_;
   std::vector<RebuildTask> rebuild_tasks_;
   bool remsets_are_new_ = false;
 

@@ -1,13 +1,25 @@
 #include "g1/cycle/root_regions.h"
 
+#include <utility>
+
+#include "concurrent/clock.h"
+
 namespace g1 {
 
-void RootRegions::gather(const Snapshot& snapshot) {
+void RootRegions::add(Extent extent) {
   const std::scoped_lock lock{mutex_};
+  if (!extent.empty()) unscanned_.push_back(extent);
+}
+
+void RootRegions::add_young() {
   for (const Region& region : memory_.regions.committed()) {
-    if (!region.is(RegionKind::survivor) && !region.is(RegionKind::old)) continue;
-    const Extent extent{snapshot.top_at_mark_start(region), region.used().end};
-    if (!extent.empty()) unscanned_.push_back(extent);
+    if (region.is_young()) add(region.used());
+  }
+}
+
+void RootRegions::add_old_since(const Snapshot& earlier) {
+  for (const Region& region : memory_.regions.committed()) {
+    if (region.is(RegionKind::old)) add({earlier.top_at_mark_start(region), region.used().end});
   }
 }
 
@@ -23,23 +35,41 @@ std::size_t RootRegions::count() {
 
 bool RootRegions::scan_some() {
   constexpr std::size_t step_bytes = 64 * kb;
+  constexpr std::size_t batch_length = 1024;
   std::unique_lock lock{mutex_};
   if (unscanned_.empty()) return false;
   Extent rest = unscanned_.back();
   unscanned_.pop_back();
   lock.unlock();
 
+  const double cpu_before = thread_cpu_ms();
   ReferenceBuffer found;
+  std::size_t references = 0;
   const Extent step{rest.begin, rest.begin + std::min(step_bytes, rest.bytes())};
   for_each_object(memory_.objects, step, [&](Address object, const Shape& shape) {
-    for (Slot& slot : shape.slots) satb_.log(found, slot.load());
+    for (Slot& slot : shape.slots) {
+      const Reference target = slot.load();
+      if (!snapshot_.covers(target)) continue;
+      found.push_back(target);
+      if (found.size() == batch_length) satb_.hand_over(found);
+    }
+    references += shape.slots.size();
     rest.begin = object + shape.bytes;
   });
-  satb_.flush(found);
+  satb_.hand_over(found);
+  const double cpu_ms = thread_cpu_ms() - cpu_before;
 
   lock.lock();
   if (!rest.empty()) unscanned_.push_back(rest);
+  scanned_.bytes += Extent{step.begin, rest.begin}.bytes();
+  scanned_.references += references;
+  scanned_.cpu_ms += cpu_ms;
   return true;
+}
+
+RootRegions::Scanned RootRegions::take_scanned() {
+  const std::scoped_lock lock{mutex_};
+  return std::exchange(scanned_, {});
 }
 
 }  // namespace g1

@@ -35,6 +35,7 @@ enum class Phase : std::uint8_t {
   evacuate_optional,
   post_evacuate,
   // Remark.
+  rescan,  // under incremental update
   finish_marking,
   reclaim_empty_regions,
   select_candidates,
@@ -118,8 +119,9 @@ enum class CyclePhase : std::uint8_t {
   mark_cycle,  // encloses the others, and Remark and Cleanup
   undo_cycle,  // in its place, encloses clear_bitmap alone
   scan_root_regions,
-  mark,  // encloses mark_from_roots and Remark
+  mark,  // encloses the next two, and Remark
   mark_from_roots,
+  preclean,  // under incremental update, if pauses have promoted anything
   rebuild_and_scrub,
   clear_bitmap,
 };

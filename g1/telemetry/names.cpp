@@ -38,6 +38,7 @@ EventName name_of(Phase phase) {
     case Phase::merge_optional_roots: return {"merge_optional_roots", "Merge Optional Heap Roots"};
     case Phase::evacuate_optional: return {"evacuate_optional", "Evacuate Optional Collection Set"};
     case Phase::post_evacuate: return {"post_evacuate", "Post Evacuate Collection Set"};
+    case Phase::rescan: return {"rescan", "Rescan Roots and Young Regions"};
     case Phase::finish_marking: return {"finish_marking", "Finalize Marking"};
     case Phase::reclaim_empty_regions: return {"reclaim_empty_regions", "Reclaim Empty Regions"};
     case Phase::select_candidates: return {"select_candidates", "Select Candidates"};
@@ -56,6 +57,7 @@ EventName name_of(CyclePhase phase) {
     case CyclePhase::scan_root_regions: return {"scan_root_regions", "Concurrent Scan Root Regions"};
     case CyclePhase::mark: return {"mark", "Concurrent Mark"};
     case CyclePhase::mark_from_roots: return {"mark_from_roots", "Concurrent Mark From Roots"};
+    case CyclePhase::preclean: return {"preclean", "Concurrent Preclean"};
     case CyclePhase::rebuild_and_scrub:
       return {"rebuild_and_scrub", "Concurrent Rebuild Remembered Sets and Scrub Regions"};
     case CyclePhase::clear_bitmap: return {"clear_bitmap", "Concurrent Cleanup for Next Mark"};
