@@ -9,6 +9,7 @@
 #include "bench/console.h"
 #include "bench/exit_status.h"
 #include "bench/list_command.h"
+#include "bench/mark_command.h"
 #include "bench/plugins.h"
 #include "bench/run_command.h"
 #include "bench/settings_commands.h"
@@ -71,8 +72,12 @@ void add_marker_options(CLI::App& command, HeapRequest& heap) {
   add_plugins(command);
 }
 
-void add_bind(CLI::App& command, HeapRequest& heap) {
+void add_worker_bind(CLI::App& command, HeapRequest& heap) {
   add_name(command, "--bind", heap.bind, "How workers are bound to CPUs: compact, scatter or none");
+}
+
+void add_bind(CLI::App& command, HeapRequest& heap) {
+  add_worker_bind(command, heap);
   add_name(command, "--bind-markers", heap.bind_markers, "The same for concurrent markers, if it is to differ");
   add_name(command, "--bind-mutators", heap.bind_mutators, "The same for the workload's threads");
 }
@@ -86,6 +91,13 @@ CLI::App& add_heap_command(CLI::App& app, const char* name, const char* summary,
   return command;
 }
 
+/// The first word that is neither an option nor an @FILE.
+void add_subject(CLI::App& command, const char* name, std::string& subject, const char* help) {
+  const auto not_a_file = [](const std::string& word) { return word.starts_with('@') ? "an option file" : ""; };
+  command.validate_positionals();
+  command.add_option(name, subject, help)->required()->type_name("")->check(not_a_file);
+}
+
 CLI::App& add_run(CLI::App& app, RunRequest& request) {
   CLI::App& command = add_heap_command(app, "run", "Run a workload, and report its pauses",
                                        "  g1lab run trees\n"
@@ -93,12 +105,7 @@ CLI::App& add_run(CLI::App& app, RunRequest& request) {
                                        "  g1lab run graph --threads 4 --verify --json result.json\n"
                                        "  g1lab run splay @jvm.options -Xmx1g '-Xlog:gc*:file=gc.log'",
                                        request.heap);
-  const auto not_a_file = [](const std::string& word) { return word.starts_with('@') ? "an option file" : ""; };
-  command.validate_positionals();
-  command.add_option("WORKLOAD", request.workload, "One of those that `g1lab list` shows")
-      ->required()
-      ->type_name("")
-      ->check(not_a_file);
+  add_subject(command, "WORKLOAD", request.workload, "One of those that `g1lab list` shows");
   add_count(command, "--size", request.size, "Elements that stay live, over all threads");
   add_count(command, "--ops", request.ops, "Steps, over all threads");
   add_count(command, "--threads", request.threads, "Mutator threads");
@@ -118,6 +125,31 @@ CLI::App& add_run(CLI::App& app, RunRequest& request) {
   command.add_flag("--stress", request.stress, "Add random pauses, delays, failed copies and tiny buffers");
   add_count(command, "--stress-seed", request.stress_seed, "Seed of --stress, if it is to differ from --seed");
   command.get_option("--stress-seed")->needs("--stress");
+  add_json(command, request.json);
+  return command;
+}
+
+CLI::App& add_mark(CLI::App& app, MarkRequest& request) {
+  CLI::App& command = add_heap_command(app, "mark", "Race markers on a frozen heap",
+                                       "  g1lab mark tree --marker all --workers 1,2\n"
+                                       "  g1lab mark random --size 8000000 --marker prefetch,finger\n"
+                                       "  g1lab mark cache --layout shuffled --json result.json\n"
+                                       "  g1lab mark dump.hprof.gz --plugin my_marker.so --marker all",
+                                       request.heap);
+  add_subject(command, "HEAP", request.source, "A shape (tree, list, random, array), a workload, or a heap dump");
+  add_count(command, "--size", request.size, "A shape's objects, or a workload's size; by default past the cache");
+  add_count(command, "--ops", request.ops, "A workload's steps");
+  add_name(command, "--layout", request.layout, "The objects' order in memory: ordered or shuffled");
+  add_count(command, "--seed", request.seed, "Seed of the heap and of its shuffling");
+  add_name(command, "--marker", request.heap.marker, "One marker, several with commas, or all");
+  add_marker_options(command, request.heap);
+  command
+      .add_option_function<std::string>(
+          "--workers", [&request](const std::string& counts) { request.workers = counts; },
+          "Numbers of workers; by default ConcGCThreads")
+      ->type_name("N,...");
+  add_count(command, "--repeats", request.repeats, "Timed markings for each marker and number of workers");
+  add_worker_bind(command, request.heap);
   add_json(command, request.json);
   return command;
 }
@@ -158,9 +190,11 @@ int dispatch(int argc, const char* const* argv) {
   app.require_subcommand(0, 1);
 
   RunRequest run_request;
+  MarkRequest mark_request;
   SettingsRequest settings_request;
   std::optional<std::string> list_json;
   const CLI::App& run = add_run(app, run_request);
+  const CLI::App& mark = add_mark(app, mark_request);
   const CLI::App& flags = add_flags(app, settings_request);
   const CLI::App& list = add_list(app, list_json);
   const CLI::App& topology = add_topology(app, settings_request);
@@ -177,7 +211,9 @@ int dispatch(int argc, const char* const* argv) {
   }
 
   if (run) return run_command(run_request);
-  if (flags && flags.count("--reference") > 0) {
+  if (mark) {
+    mark_command(mark_request);
+  } else if (flags && flags.count("--reference") > 0) {
     show_flag_reference(settings_request);
   } else if (flags) {
     show_flags(settings_request);
@@ -205,6 +241,8 @@ int run_command_line(int argc, const char* const* argv) {
     return fail(error, exit_status::bad_input);
   } catch (const OutOfMemory& error) {
     return fail(error, exit_status::out_of_memory);
+  } catch (const VerifyFailed& error) {
+    return fail(error, exit_status::verify_failed);
   } catch (const std::bad_alloc& error) {
     return fail(error, exit_status::out_of_memory);
   } catch (const std::exception& error) {

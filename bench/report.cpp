@@ -41,7 +41,9 @@ void Report::deliver(std::string_view table, const std::function<void(OutputFile
 }
 
 void Report::deliver(std::string_view table, const nlohmann::json& json) const {
-  deliver(table, std::function([&](OutputFile& out) { out.write(json.dump(2) + '\n'); }));
+  // A file's name need not be UTF-8.
+  const std::string text = json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
+  deliver(table, std::function([&](OutputFile& out) { out.write(text); }));
 }
 
 void Report::write_file(const std::function<void(OutputFile&)>& write_json) const {

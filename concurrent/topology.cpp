@@ -41,10 +41,10 @@ std::shared_ptr<hwloc_topology> make_handle() {
   return {handle, &hwloc_topology_destroy};
 }
 
-/// Loads the whole machine, but only the levels that placement uses: reading the caches takes most of the time.
-void load(hwloc_topology_t handle) {
+/// Loads the whole machine, by default without its caches: reading those takes most of the time.
+void load(hwloc_topology_t handle, hwloc_type_filter_e caches = HWLOC_TYPE_FILTER_KEEP_NONE) {
   hwloc_topology_set_flags(handle, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED);
-  hwloc_topology_set_cache_types_filter(handle, HWLOC_TYPE_FILTER_KEEP_NONE);
+  hwloc_topology_set_cache_types_filter(handle, caches);
   // This back end would run the calling thread on every CPU in turn, forbidden ones included.
   hwloc_topology_set_components(handle, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "x86");
   throw_on_failure(hwloc_topology_load(handle), "hwloc cannot read the machine's topology");
@@ -159,6 +159,20 @@ unsigned available_cpus() {
 std::size_t available_memory_bytes() {
   const std::size_t ram = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
   return std::min(ram, read_cgroup_limits().memory_bytes);
+}
+
+std::size_t last_level_cache_bytes() {
+  const std::shared_ptr<hwloc_topology> handle = make_handle();
+  load(handle.get(), HWLOC_TYPE_FILTER_KEEP_ALL);
+  const HwlocSet allowed = make_bitmap(Topology::machine().cpu_ids());
+  for (const hwloc_obj_type_t level : {HWLOC_OBJ_L4CACHE, HWLOC_OBJ_L3CACHE, HWLOC_OBJ_L2CACHE}) {
+    std::size_t bytes = 0;
+    for (hwloc_obj_t cache = nullptr; (cache = hwloc_get_next_obj_by_type(handle.get(), level, cache)) != nullptr;) {
+      if (hwloc_bitmap_intersects(cache->cpuset, allowed.get()) != 0) bytes += cache->attr->cache.size;
+    }
+    if (bytes > 0) return bytes;
+  }
+  return 0;
 }
 
 unsigned numa_node_count() { return Topology::machine().numa_nodes(); }

@@ -72,6 +72,9 @@ unsigned available_cpus();
 /// The machine's RAM, or the cgroup's limit if that is less.
 std::size_t available_memory_bytes();
 
+/// The last-level caches of the CPUs that the process may run on, together. 0 if the system does not say.
+std::size_t last_level_cache_bytes();
+
 /// The NUMA nodes that the process may run on.
 unsigned numa_node_count();
 

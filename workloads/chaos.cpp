@@ -248,7 +248,7 @@ std::uint64_t run_chaos(Heap& heap, const Parameters& parameters, Progress& prog
   worth += sum_over_threads(heap, parameters.threads, progress, [&](Worker& worker) {
     Actor actor{shared, worker, mix(parameters.seed) + worker.index + 1};
     worker.take_steps(parameters.ops / parameters.threads, [&](std::uint64_t) { actor.step(); });
-    worker.repeat(parameters.gcs, [&](std::uint64_t) { worker.mutator.collect(); });
+    worker.end_steps(parameters);
     return actor.cash_out();
   });
   return sum_over_threads(heap, 1, progress, [&](Worker& worker) {

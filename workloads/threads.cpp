@@ -2,12 +2,27 @@
 
 #include <fmt/core.h>
 
+#include <chrono>
 #include <exception>
 #include <system_error>
 #include <thread>
 #include <vector>
 
 namespace g1 {
+
+void Worker::end_steps(const Parameters& parameters) {
+  repeat(parameters.gcs, [&](std::uint64_t) { mutator.collect(); });
+  if (!progress_.after_steps) return;
+  if (++progress_.threads_past_steps == parameters.threads) {
+    mutator.blocking(progress_.after_steps);
+    progress_.after_steps_returned = true;
+  }
+  // Not a latch: a thread that has failed never arrives.
+  while (!progress_.after_steps_returned) {
+    mutator.blocking([] { std::this_thread::sleep_for(std::chrono::milliseconds{1}); });
+    checkpoint();
+  }
+}
 
 std::uint64_t sum_over_threads(Heap& heap, std::uint64_t count, Progress& progress,
                                const std::function<std::uint64_t(Worker&)>& body) {

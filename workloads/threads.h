@@ -37,6 +37,9 @@ class Worker {
     }
   }
 
+  /// Makes the explicit collections, and waits for `Progress::after_steps` if there is one. Safepoint.
+  void end_steps(const Parameters& parameters);
+
   /// Safepoint.
   void checkpoint() {
     if (progress_.stop.load(std::memory_order_relaxed) || failed_.load(std::memory_order_relaxed)) throw Stopped{};

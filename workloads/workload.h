@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -22,6 +23,11 @@ struct Parameters {
 struct Progress {
   std::atomic<std::uint64_t> ops_done{0};
   std::atomic<bool> stop{false};
+  /// If set, it is called once, when every thread has taken its steps and still holds its objects. The threads stay
+  /// blocked meanwhile, the caller included, so it may stop the world.
+  std::function<void()> after_steps;
+  std::atomic<std::uint64_t> threads_past_steps{0};
+  std::atomic<bool> after_steps_returned{false};
 };
 
 struct Workload {

@@ -62,7 +62,7 @@ std::uint64_t run(Heap& heap, const Parameters& parameters, Progress& progress) 
     Instance instance{worker, parameters.seed + worker.index};
     instance.build(parameters.size / parameters.threads);
     worker.take_steps(parameters.ops / parameters.threads, [&](std::uint64_t op) { instance.step(op); });
-    worker.repeat(parameters.gcs, [&](std::uint64_t) { worker.mutator.collect(); });
+    worker.end_steps(parameters);
     instance.audit();
     return instance.sum();
   });

@@ -22,7 +22,7 @@ constexpr const char* small_run = "run trees --size 4 --ops 300 --gcs 1 -Xmx32m 
 Exit run_small(const std::string& more) { return CommandLine::run(small_run + more); }
 
 TEST_F(CommandLine, EveryCommandHasHelpWithExamples) {
-  for (const std::string command : {"", "run", "flags", "list", "topology"}) {
+  for (const std::string command : {"", "run", "mark", "flags", "list", "topology"}) {
     const Exit exit = run(command + " --help");
     EXPECT_EQ(exit.status, 0);
     EXPECT_THAT(exit.out, HasSubstr("Examples:\n  g1lab " + command));
