@@ -1,7 +1,6 @@
 #include "bench/hprof/dump_stream.h"
 
 #include <fmt/core.h>
-#include <zlib.h>
 
 #include <algorithm>
 #include <cerrno>

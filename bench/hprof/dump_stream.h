@@ -1,14 +1,13 @@
 #pragma once
 
 #include <endian.h>
+#include <zlib.h>
 
 #include <cstdint>
 #include <cstring>
 #include <filesystem>
 #include <memory>
 #include <string_view>
-
-struct gzFile_s;
 
 namespace g1::hprof {
 

@@ -43,7 +43,7 @@ HeapDump link(UnlinkedHeap heap) {
     if (const ObjectGraph::Index root = resolve(id); root != ObjectGraph::null) graph.roots.push_back(root);
   }
   std::ranges::sort(graph.roots);
-  graph.roots.erase(std::unique(graph.roots.begin(), graph.roots.end()), graph.roots.end());
+  graph.roots.erase(std::ranges::unique(graph.roots).begin(), graph.roots.end());
   return dump;
 }
 

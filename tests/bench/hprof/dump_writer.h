@@ -8,7 +8,17 @@ namespace g1 {
 
 /// The pieces of an HPROF file. Tests join them with +.
 struct DumpWriter {
-  enum ValueType : std::uint8_t { reference = 2, boolean = 4, utf16, f32, f64, i8, i16, i32, i64 };
+  enum ValueType : std::uint8_t {
+    reference = 2,
+    boolean = 4,
+    utf16 = 5,
+    f32 = 6,
+    f64 = 7,
+    i8 = 8,
+    i16 = 9,
+    i32 = 10,
+    i64 = 11
+  };
 
   struct Static {
     std::uint8_t type;
