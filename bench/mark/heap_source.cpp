@@ -17,8 +17,8 @@ namespace {
 constexpr std::size_t caches_in_default_heap = 2;
 
 void require_memory_for(std::size_t objects, std::size_t slots, std::size_t heap_bytes) {
-  // Beside the heap and its tables: the graph, and the reference trace or a shuffled copy.
-  const std::size_t needed = heap_bytes + (heap_bytes / 16) + (28 * objects) + (8 * slots);
+  // Beside the heap and its tables: the graph, each object's place, the reference trace and the marker's queues.
+  const std::size_t needed = heap_bytes + (heap_bytes / 16) + (20 * objects) + (4 * slots);
   if (needed <= available_memory_bytes()) return;
   throw BadInput{fmt::format("a frozen heap of {} objects needs about {} MB of memory, but the machine has {} MB",
                              objects, needed / mb, available_memory_bytes() / mb)};

@@ -3,6 +3,7 @@
 #include "bench/mark/shapes.h"
 #include "concurrent/marker.h"
 #include "tests/bench/command_line.h"
+#include "tests/bench/hprof/dump_writer.h"
 #include "workloads/workload.h"
 
 namespace g1 {
@@ -34,6 +35,20 @@ TEST_F(MarkCommand, EveryMarkerMarksAllOfEveryWorkloadsLiveHeap) {
     EXPECT_GT(race["objects"], 8) << workload.name;
     for (const nlohmann::json& result : race["results"]) EXPECT_EQ(result["marked"], race["objects"]) << result;
   }
+}
+
+TEST_F(MarkCommand, MarksWhatTheRootsOfADumpReach) {
+  const DumpWriter dump;
+  const std::string objects =
+      dump.array(0x100, {0x200, 0x900}) + dump.array(0x200, {0x100}) + dump.array(0x300, {0x200});
+  std::ofstream{"caf\xE9.hprof"} << dump.file(dump.root(0x100) + objects);  // a name that is not UTF-8
+  const nlohmann::json race = json_of("mark caf\xE9.hprof --marker all --layout shuffled --repeats 1");
+  EXPECT_EQ(race["objects"], 3);
+  EXPECT_EQ(race["dangling_references"], 1);
+  for (const nlohmann::json& result : race["results"]) EXPECT_EQ(result["marked"], 2) << result;
+
+  std::ofstream{"rootless.hprof"} << dump.file(objects);
+  EXPECT_EQ(run("mark rootless.hprof").status, 2);
 }
 
 TEST_F(MarkCommand, ReportsFiguresThatAgree) {
