@@ -5,6 +5,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "bench/marking_table.h"
 #include "bench/pause_table.h"
 #include "g1/options/options_json.h"
 #include "g1/telemetry/json_parts.h"
@@ -32,7 +33,7 @@ std::string run_table(const RunResult& run, const Summary& summary) {
                       run.wall_ms / 1000, (run.user_ms + run.system_ms) / 1000, summary.ended.allocated_bytes / mb,
                       heap.committed_bytes() / mb, heap.max_bytes() / mb, summary.cycles.completed);
   if (summary.oversubscribed()) text += "Oversubscribed: there were more workers or mutators than CPUs.\n";
-  return text + '\n' + pause_table(summary);
+  return text + '\n' + pause_table(summary) + marking_lines(summary) + counter_table(summary);
 }
 
 nlohmann::json run_json(const RunResult& run, const Options& options) {

@@ -49,6 +49,7 @@ Collector::Collector(Settings chosen, std::vector<Sink*> sinks)
   commit_initial_heap(Topology::machine(), settings, memory.regions, pause_gang);
   allocator.set_eden_limit(policy->size_young(allocator.occupancy(), {}, reporter.ms()).eden_regions);
   refinement.restart({}, policy->pending_card_limit());
+  world.start_mutator_clock();
   reporter.publish(
       HeapStarted{.wall_time = reporter.wall_start(),
                   .time_ms = reporter.ms(),
@@ -57,7 +58,9 @@ Collector::Collector(Settings chosen, std::vector<Sink*> sinks)
                   .largest_gang = std::max({pause_gang.size(), marking_gang.size(), refinement_gang.size()}),
                   .machine_memory_bytes = available_memory_bytes(),
                   .placement = placement,
-                  .occupancy = allocator.occupancy()});
+                  .occupancy = allocator.occupancy(),
+                  .counting = settings.counters,
+                  .missing_counters = reporter.counters().missing()});
 }
 
 Collector::~Collector() { stop(); }

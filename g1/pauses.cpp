@@ -41,6 +41,9 @@ void Pauses::pause(PauseKind kind, Cause cause, unsigned gc_id, const std::funct
     unreported += std::exchange(thread->unreported_cards, {});
   }
   parts_.refinement.add(unreported);
+  const std::size_t allocated = parts_.allocator.allocated_bytes();
+  pause.mutators.allocated_bytes = allocated - std::exchange(allocated_bytes_, allocated);
+  parts_.cycle.note_mutators(pause.mutators);
   pause.stalls = parts_.pacer.take_stalls();
   pause.sample.after = pause.sample.before = parts_.allocator.occupancy();
   pause.sample.old_allocated_bytes = parts_.allocator.take_old_allocated_bytes();
@@ -195,6 +198,9 @@ void Pauses::remark(PauseEvent& pause) {
       verify_live_bytes(parts_.memory, cycle.snapshot(),
                         [&](const Region& region) { return cycle.liveness_of(region).live_bytes; });
     });
+  }
+  if (parts_.settings.verify_during_gc || parts_.settings.floating_garbage) {
+    parts_.world.verify([&] { cycle.measure_floating_garbage(parts_.roots); });
   }
 
   const std::vector<MarkedRegion> old_regions =

@@ -70,6 +70,7 @@ class Pauses {
   Candidates candidates_;
   Next next_ = Next::normal;
   unsigned next_gc_id_ = 0;
+  std::size_t allocated_bytes_ = 0;  // when the last pause began
   bool sweep_wanted_ = false;
 };
 

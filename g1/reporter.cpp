@@ -13,7 +13,9 @@ std::vector<Sink*> with_log(std::vector<Sink*> sinks, Sink* log) {
 }  // namespace
 
 Reporter::Reporter(const Settings& settings, std::vector<Sink*> sinks)
-    : log_{make_log_sink(settings)}, stream_{with_log(std::move(sinks), log_.get())} {}
+    : counters_{settings.counters ? Counters::Scope::process : Counters::Scope::none},
+      log_{make_log_sink(settings)},
+      stream_{with_log(std::move(sinks), log_.get())} {}
 
 void Reporter::publish(Event event) {
   const std::scoped_lock lock{order_};

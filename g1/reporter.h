@@ -6,12 +6,13 @@
 #include <vector>
 
 #include "concurrent/clock.h"
+#include "concurrent/counters.h"
 #include "g1/options/settings.h"
 #include "g1/telemetry/stream.h"
 
 namespace g1 {
 
-/// A heap's clock, and its way into the event stream.
+/// A heap's clock and counters, and its way into the event stream.
 class Reporter {
  public:
   /// Adds the logs that `settings` asks for to `sinks`.
@@ -19,6 +20,8 @@ class Reporter {
 
   [[nodiscard]] double ms(Instant instant = now()) const { return ms_between(start_, instant); }
   [[nodiscard]] std::chrono::system_clock::time_point wall_start() const { return wall_start_; }
+  /// Of the whole process. They count nothing unless the settings ask for them.
+  [[nodiscard]] const Counters& counters() const { return counters_; }
 
   void publish(Event event);
 
@@ -31,6 +34,7 @@ class Reporter {
  private:
   Instant start_ = now();
   std::chrono::system_clock::time_point wall_start_ = std::chrono::system_clock::now();
+  Counters counters_;
   std::unique_ptr<Sink> log_;
   EventStream stream_;
   std::mutex order_;

@@ -29,6 +29,8 @@ PauseEvent& World::begin_pause() {
   PauseEvent& pause = pauses_.emplace_back();
   pause.sample.start_ms = reporter_.ms(start);
   pause.safepoint_ms = first ? ms_between(stop_.requested, start) : 0;
+  pause.mutators.ms = first ? pause.sample.start_ms - last_end_ms_ : 0;
+  counters_.emplace(reporter_.counters());
   phases_.emplace(pause.phases, reporter_.ms());
   cpu_at_start_ = process_usage();
   return pause;
@@ -36,7 +38,9 @@ PauseEvent& World::begin_pause() {
 
 void World::verify(const std::function<void()>& check) {
   Stopwatch stopwatch;
+  add_counts(pauses_.back().counters, counters_.value().lap());
   check();
+  counters_.value().lap();
   const double length_ms = stopwatch.lap();
   pauses_.back().verify_ms += length_ms;
   phases().leave_out(length_ms);
@@ -52,6 +56,8 @@ void World::end_pause() {
   pauses_.back().user_ms = cpu.user_ms - cpu_at_start_.user_ms;
   pauses_.back().system_ms = cpu.system_ms - cpu_at_start_.system_ms;
   update_length();
+  add_counts(pauses_.back().counters, counters_.value().lap());
+  last_end_ms_ = reporter_.ms();
   phases_.reset();
 }
 

@@ -18,6 +18,9 @@ class World {
   World(Reporter& reporter, std::function<void()> on_failure)
       : reporter_{reporter}, on_failure_{std::move(on_failure)} {}
 
+  /// Once the heap is ready: the time before is no mutator's.
+  void start_mutator_clock() { last_end_ms_ = reporter_.ms(); }
+
   /// Runs `body` with all other threads stopped. Returns false instead if another thread's stop came first.
   /// If `body` throws, the heap is broken for good: see `rethrow_failure`.
   bool try_stopped(Safepoint::Participant& self, const std::function<void()>& body);
@@ -47,6 +50,8 @@ class World {
   std::function<void()> on_failure_;
   Safepoint::Stop stop_;
   ProcessUsage cpu_at_start_;
+  double last_end_ms_ = 0;
+  std::optional<CounterWatch> counters_;
   std::vector<PauseEvent> pauses_;
   std::optional<PhaseTimer> phases_;
   std::vector<std::function<void()>> after_resuming_;

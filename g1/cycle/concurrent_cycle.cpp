@@ -1,6 +1,9 @@
 #include "g1/cycle/concurrent_cycle.h"
 
+#include <utility>
+
 #include "concurrent/jitter.h"
+#include "g1/cycle/floating_garbage.h"
 #include "g1/variants.h"
 #include "regions/check.h"
 
@@ -37,6 +40,10 @@ ConcurrentCycle::ConcurrentCycle(HeapMemory& memory, Safepoint& safepoint, Gang&
 
 // What pauses do.
 
+void ConcurrentCycle::note_mutators(const MutatorRun& since_last_pause) {
+  (is_marking() ? report_.mutators.in_marking : since_marking_) += since_last_pause;
+}
+
 void ConcurrentCycle::take_snapshot() {
   require(stage() == Stage::idle, "one cycle runs at a time");
   for (const Region& region : memory_.regions.committed()) {
@@ -50,6 +57,10 @@ void ConcurrentCycle::begin(RootSet& roots, unsigned gc_id, bool undo) {
   aborted_ = false;
   stage_ = undo ? Stage::clearing : Stage::marking;
   if (undo) return;
+  begun_ms_ = reporter_.ms();
+  report_ = {};
+  report_.gc_id = gc_id;
+  report_.mutators.outside_marking = std::exchange(since_marking_, {});
   // Made in the pause, since the first store after it may call the marker.
   marking_ = std::make_unique<Marking>(memory_, snapshot_, satb_.completed(), marker_,
                                        marker_limits(settings_, mark_stack_entries_, gang_.size()));
@@ -85,20 +96,46 @@ void ConcurrentCycle::after_evacuation() {
 void ConcurrentCycle::forget_humongous(const Region& start) { snapshot_.forget(start, memory_.marks); }
 
 void ConcurrentCycle::rescan(RootSet& roots, Gang& gang, unsigned workers) {
+  MarkingCosts& costs = report_.costs;
   ReferenceBuffer held = roots.references(memory_.geometry);
+  costs.remark.rescanned_references = held.size();
   satb_.hand_over(held);
   to_rescan_.add_young();
   finish_scan(to_rescan_, gang, workers);
+  const RootRegions::Scanned scanned = to_rescan_.take_scanned();
+  costs.remark.rescanned_references += scanned.references;
+  costs.remark.rescanned_bytes = scanned.bytes;
+  costs.cpu_ms += scanned.cpu_ms;
 }
 
 void ConcurrentCycle::finish_marking(RootSet& roots, Gang& gang, unsigned workers, PhaseTimer& phases) {
+  MarkingCosts& costs = report_.costs;
+  costs.cpu_ms = root_regions_.take_scanned().cpu_ms + to_rescan_.take_scanned().cpu_ms;
+  const std::size_t marked_before = marked_bytes();
   if (is_incremental()) {
     rescan(roots, gang, workers);
-    phases.end(Phase::rescan);
+    costs.remark.ms = phases.end(Phase::rescan);
   }
   for (ThreadState* thread : roots.threads()) satb_.flush(thread->satb_log);
   marking_->finish(gang, workers);
-  phases.end(Phase::finish_marking);
+  costs.marked_bytes = marked_bytes();
+  costs.remark.marked_bytes = costs.marked_bytes - marked_before;
+  costs.barrier = satb_.take_entries();
+  costs.remark.ms += phases.end(Phase::finish_marking);
+  costs.wall_ms = reporter_.ms() - begun_ms_;
+  remarked_ = true;
+}
+
+std::size_t ConcurrentCycle::marked_bytes() const {
+  std::size_t bytes = 0;
+  for (const Region& region : memory_.regions.committed()) {
+    if (snapshot_.top_at_mark_start(region) > region.bottom) bytes += marking_->found_in(region.index).live_bytes;
+  }
+  return bytes;
+}
+
+void ConcurrentCycle::measure_floating_garbage(RootSet& roots) {
+  report_.costs.floating_bytes = report_.costs.marked_bytes - reachable_marked_bytes(memory_, roots);
 }
 
 MarkedRegion ConcurrentCycle::liveness_of(const Region& region) const {
@@ -136,6 +173,10 @@ void ConcurrentCycle::abort(const RootSet& roots) {
   to_rescan_.clear();
   for (ThreadState* thread : roots.threads()) thread->satb_log.clear();
   satb_.completed().clear();
+  // The next marking is not to be charged for this one.
+  satb_.take_entries();
+  root_regions_.take_scanned();
+  to_rescan_.take_scanned();
   for (const Region& region : memory_.regions.committed()) snapshot_.forget(region, memory_.marks);
 }
 
@@ -159,6 +200,7 @@ void ConcurrentCycle::wait_until_ended(std::size_t count) {
 // What the cycle's own threads do.
 
 void ConcurrentCycle::run(const RunPause& run_pause, bool undo) {
+  leader_counters_.emplace(settings_.counters ? Counters::Scope::thread : Counters::Scope::none);
   timed(undo ? CyclePhase::undo_cycle : CyclePhase::mark_cycle, [&] {
     if (!undo) {
       breakpoints_.pass(Breakpoint::before_root_regions);
@@ -209,6 +251,15 @@ void ConcurrentCycle::end_marking() {
   // Barriers let go of the marker at Remark or at a Full GC. A cycle that was cancelled has had neither.
   if (is_marking()) return;
   ended.swap(marking_);
+  if (!std::exchange(remarked_, false)) return;
+  report_.time_ms = reporter_.ms();
+  report_.workers = ended->worker_stats();
+  report_.figures = ended->marker().figures();
+  for (const MarkWorkerStats& worker : report_.workers) {
+    report_.costs.cpu_ms += worker.cpu_ms;
+    report_.costs.longest_yield_ms = std::max(report_.costs.longest_yield_ms, worker.longest_yield_ms);
+  }
+  reporter_.publish(report_);
 }
 
 void ConcurrentCycle::rebuild() {
@@ -240,9 +291,12 @@ void ConcurrentCycle::timed(CyclePhase phase, const std::function<void()>& body)
   if (aborted() && phase != CyclePhase::mark_cycle && phase != CyclePhase::undo_cycle) return;
   const double start_ms = reporter_.ms();
   reporter_.publish(CyclePhaseBegan{gc_id_, phase, start_ms, gang_.size()});
+  CounterWatch process{reporter_.counters()};
+  CounterWatch leader{leader_counters_.value()};
   body();
+  const PhaseCounts counts{.process = process.lap(), .leader = leader.lap()};
   const std::size_t overflows = phase == CyclePhase::mark ? marking_->overflows() : 0;
-  reporter_.publish(CyclePhaseEnded{gc_id_, phase, start_ms, reporter_.ms() - start_ms, aborted(), overflows});
+  reporter_.publish(CyclePhaseEnded{gc_id_, phase, start_ms, reporter_.ms() - start_ms, aborted(), overflows, counts});
 }
 
 void ConcurrentCycle::in_steps(const std::function<bool(Safepoint::Participant&)>& step) {

@@ -10,6 +10,7 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <optional>
 
 #include "concurrent/marking.h"
 #include "g1/barrier.h"
@@ -40,6 +41,9 @@ class ConcurrentCycle {
   /// For a running mutator's barrier, until that thread's next safepoint. Null outside marking.
   [[nodiscard]] const BarrierLogging* logging() const { return is_marking() ? &logging_ : nullptr; }
 
+  /// At the start of every pause.
+  void note_mutators(const MutatorRun& since_last_pause);
+
   // In Concurrent Start, before and after its evacuation. An `undo` cycle only drops the snapshot again.
   void take_snapshot();
   void begin(RootSet& roots, unsigned gc_id, bool undo);
@@ -53,6 +57,7 @@ class ConcurrentCycle {
 
   // In Remark, in this order.
   void finish_marking(RootSet& roots, Gang& gang, unsigned workers, PhaseTimer& phases);
+  void measure_floating_garbage(RootSet& roots);
   /// Counts what lies above TAMS as live.
   [[nodiscard]] MarkedRegion liveness_of(const Region& region) const;
   void begin_rebuild(bool remsets_are_new);
@@ -78,6 +83,7 @@ class ConcurrentCycle {
 
  private:
   [[nodiscard]] bool is_incremental() const { return logging_.kind == BarrierKind::incremental; }
+  [[nodiscard]] std::size_t marked_bytes() const;
   void rescan(RootSet& roots, Gang& gang, unsigned workers);
 
   void run(const RunPause& run_pause, bool undo);
@@ -109,6 +115,12 @@ class ConcurrentCycle {
   std::unique_ptr<Marking> marking_;
   std::vector<RebuildTask> rebuild_tasks_;
   bool remsets_are_new_ = false;
+
+  MarkingEnded report_;
+  double begun_ms_ = 0;
+  bool remarked_ = false;
+  MutatorRun since_marking_;
+  std::optional<Counters> leader_counters_;
 
   std::atomic<Stage> stage_{Stage::idle};
   std::atomic<bool> aborted_{false};

@@ -10,9 +10,12 @@
 #include <variant>
 #include <vector>
 
+#include "concurrent/counters.h"
+#include "concurrent/marking.h"
 #include "concurrent/placement.h"
 #include "g1/policy/decisions.h"
 #include "g1/policy/measurements.h"
+#include "g1/telemetry/marking_costs.h"
 
 namespace g1 {
 
@@ -105,6 +108,8 @@ struct PauseEvent {
   std::size_t eagerly_reclaimed_objects = 0;
   std::size_t remset_bytes = 0;  // after the pause
   RefinementStalls stalls;       // since the last pause
+  MutatorRun mutators;           // since the last pause
+  Counts counters;               // of all threads, without verification
 
   std::optional<Tenuring> tenuring;
   std::optional<CollectionSetChoice> collection_set;
@@ -133,6 +138,11 @@ struct CyclePhaseBegan {
   unsigned workers = 0;
 };
 
+struct PhaseCounts {
+  Counts process;  // mutators and pauses included
+  Counts leader;   // the cycle's own thread, which is marking worker 0
+};
+
 struct CyclePhaseEnded {
   unsigned gc_id = 0;
   CyclePhase phase{};
@@ -140,6 +150,17 @@ struct CyclePhaseEnded {
   double length_ms = 0;
   bool aborted = false;                  // by a Full GC or by the heap's end
   std::size_t mark_stack_overflows = 0;  // for `mark`: objects that did not fit on a stack
+  PhaseCounts counters{};
+};
+
+/// Follows a Remark.
+struct MarkingEnded {
+  unsigned gc_id = 0;
+  double time_ms = 0;
+  MarkingCosts costs;
+  MutatorThroughput mutators;  // outside marking: since the marking before
+  std::vector<MarkWorkerStats> workers;
+  std::vector<MarkerFigure> figures;
 };
 
 /// One sweep of concurrent refinement.
@@ -160,6 +181,8 @@ struct HeapStarted {
   std::size_t machine_memory_bytes = 0;
   Placement placement;
   Occupancy occupancy;
+  bool counting = false;  // perf events were asked for
+  MissingCounters missing_counters{};
 };
 
 struct HeapEnded {
@@ -175,6 +198,7 @@ struct HeapEnded {
   RefinementStalls stalls;                            // since the last pause
 };
 
-using Event = std::variant<HeapStarted, PauseEvent, CyclePhaseBegan, CyclePhaseEnded, RefinementEnded, HeapEnded>;
+using Event =
+    std::variant<HeapStarted, PauseEvent, CyclePhaseBegan, CyclePhaseEnded, MarkingEnded, RefinementEnded, HeapEnded>;
 
 }  // namespace g1

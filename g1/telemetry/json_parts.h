@@ -13,6 +13,12 @@ nlohmann::json summary_json(const Summary& summary);
 nlohmann::json pause_json(const PauseEvent& pause);
 nlohmann::json cycle_phase_json(const CyclePhaseEnded& phase);
 
+nlohmann::json marking_json(const MarkingEnded& marking);
+nlohmann::json marking_totals_json(const Summary& summary);
+nlohmann::json counts_json(const Counts& counts);
+nlohmann::json phase_counts_json(const PhaseCounts& counts);
+nlohmann::json counter_totals_json(const Summary& summary);
+
 /// To six decimals, which for milliseconds is all that the clock knows. More would be a third of a result's text.
 double rounded(double value);
 

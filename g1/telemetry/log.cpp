@@ -33,6 +33,7 @@ class LogSink final : public Sink {
   }
   void write(const CyclePhaseBegan& phase) { logging::write_phase_start(writer_, phase, settings_.conc_gc_threads); }
   void write(const CyclePhaseEnded& phase) { logging::write_phase_end(writer_, phase); }
+  void write(const MarkingEnded& marking) { logging::write_marking(writer_, marking); }
   void write(const RefinementEnded& sweep) { logging::write_refinement(writer_, sweep); }
   void write(const HeapEnded& end) {
     logging::write_stalls(writer_, end.stalls, end.time_ms);

@@ -13,6 +13,8 @@ void Recorder::consume(const Event& event) {
     pauses_.emplace_back(*pause).sample.evacuation.survived_from_eden_bytes = std::vector<std::size_t>();
   } else if (const auto* phase = std::get_if<CyclePhaseEnded>(&event)) {
     cycle_phases_.push_back(*phase);
+  } else if (const auto* marking = std::get_if<MarkingEnded>(&event)) {
+    markings_.push_back(*marking);
   }
 }
 

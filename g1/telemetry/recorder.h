@@ -24,6 +24,7 @@ class Recorder final : public Sink {
   [[nodiscard]] const std::deque<PauseEvent>& pauses() const { return pauses_; }
   /// In the order of their ends.
   [[nodiscard]] const std::deque<CyclePhaseEnded>& cycle_phases() const { return cycle_phases_; }
+  [[nodiscard]] const std::deque<MarkingEnded>& markings() const { return markings_; }
   /// From any thread, at any time.
   [[nodiscard]] std::size_t pause_count() const { return pause_count_.load(std::memory_order_relaxed); }
 
@@ -32,6 +33,7 @@ class Recorder final : public Sink {
   Summary summary_;
   std::deque<PauseEvent> pauses_;
   std::deque<CyclePhaseEnded> cycle_phases_;
+  std::deque<MarkingEnded> markings_;
   std::atomic<std::size_t> pause_count_ = 0;
 };
 

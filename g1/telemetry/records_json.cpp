@@ -156,6 +156,7 @@ json pause_json(const PauseEvent& pause) {
   record["policy"] = policy_json(pause);
   json& phases = record["phases_ms"] = json::object();
   for (const PhaseTime& phase : pause.phases) phases[std::string(name_of(phase.phase).key)] = rounded(phase.length_ms);
+  if (!pause.counters.empty()) record["counters"] = counts_json(pause.counters);
   if (evacuates(sample.kind)) record["work"] = work_json(pause);
   if (const auto& choice = pause.collection_set) {
     double predicted_ms = choice->predicted_young_ms + choice->predicted_old_ms;
@@ -166,11 +167,13 @@ json pause_json(const PauseEvent& pause) {
 }
 
 json cycle_phase_json(const CyclePhaseEnded& phase) {
-  return JsonObject{{"gc_id", phase.gc_id},
-                    {"phase", name_of(phase.phase).key},
-                    {"start_ms", rounded(phase.start_ms)},
-                    {"length_ms", rounded(phase.length_ms)},
-                    {"aborted", phase.aborted}};
+  json record = JsonObject{{"gc_id", phase.gc_id},
+                           {"phase", name_of(phase.phase).key},
+                           {"start_ms", rounded(phase.start_ms)},
+                           {"length_ms", rounded(phase.length_ms)},
+                           {"aborted", phase.aborted}};
+  if (!phase.counters.process.empty()) record["counters"] = phase_counts_json(phase.counters);
+  return record;
 }
 
 }  // namespace g1

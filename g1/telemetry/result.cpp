@@ -17,7 +17,8 @@ void write_records(OutputFile& out, const std::string& key, const std::deque<Rec
   std::string_view separator = "\n    ";
   for (const Record& record : records) {
     out.write(separator);
-    out.write(json_of(record).dump());
+    // A plug-in names its own figures, and a name that is not UTF-8 must not cost the result.
+    out.write(json_of(record).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
     separator = ",\n    ";
   }
   out.write("\n  ]");
@@ -35,6 +36,7 @@ void write_result(OutputFile& out, const nlohmann::json& run, const Recorder& re
   const std::string text = head.dump(2);
   out.write(std::string_view(text).substr(0, text.size() - closing.size()));
   write_records(out, "cycle_phases", recorder.cycle_phases(), cycle_phase_json);
+  write_records(out, "marking_records", recorder.markings(), marking_json);
   write_records(out, "pause_records", recorder.pauses(), pause_json);
   out.write(closing);
   out.write("\n");

@@ -27,6 +27,9 @@ void add_to(Summary& summary, const PauseEvent& pause) {
   summary.safepoint_ms.push_back(pause.safepoint_ms);
   summary.verify_ms += pause.verify_ms;
   summary.stalls += pause.stalls;
+  const bool was_marking = pause.during_marking || pause.sample.kind == PauseKind::remark;
+  (was_marking ? summary.mutators.in_marking : summary.mutators.outside_marking) += pause.mutators;
+  if (!pause.counters.empty()) add_counts(summary.pause_counts[pause.sample.kind], pause.counters);
   count_hard_states(summary.hard_states, pause);
   if (!evacuates(pause.sample.kind)) return;
   summary.copied_bytes += pause.sample.evacuation.copied_bytes;
@@ -43,6 +46,15 @@ void add_to(Summary& summary, const CyclePhaseEnded& ended) {
   if (ended.phase == CyclePhase::mark) summary.hard_states.mark_stack_overflows += ended.mark_stack_overflows;
   if (ended.phase == CyclePhase::mark_cycle) ++(ended.aborted ? summary.cycles.aborted : summary.cycles.completed);
   if (ended.phase == CyclePhase::undo_cycle) ++summary.cycles.undone;
+  if (ended.counters.process.empty()) return;
+  PhaseCounts& counts = summary.phase_counts[ended.phase];
+  add_counts(counts.process, ended.counters.process);
+  add_counts(counts.leader, ended.counters.leader);
+}
+
+void add_to(Summary& summary, const MarkingEnded& ended) {
+  ++summary.markings;
+  summary.marking += ended.costs;
 }
 
 void add_to(Summary& summary, const RefinementEnded& sweep) {

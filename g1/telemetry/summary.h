@@ -48,6 +48,11 @@ struct Summary {
   std::size_t promoted_bytes = 0;
   std::vector<std::size_t> worker_copied_bytes;  // by position in PauseEvent::worker_stats
   CycleTotals cycles;
+  std::size_t markings = 0;  // that reached Remark
+  MarkingCosts marking;
+  MutatorThroughput mutators;  // up to the last pause
+  std::map<PauseKind, Counts> pause_counts;
+  std::map<CyclePhase, PhaseCounts> phase_counts;
   RefinementTotals refinement;
   RefinementStalls stalls;
   HardStates hard_states;

@@ -89,6 +89,8 @@ json summary_json(const Summary& summary) {
             {"promoted_bytes", summary.promoted_bytes},
             {"worker_copied_bytes", summary.worker_copied_bytes}}},
           {"cycles", json_of(summary.cycles)},
+          {"marking", marking_totals_json(summary)},
+          {"counters", summary.started.counting ? counter_totals_json(summary) : json()},
           {"refinement", json_of(summary.refinement)},
           {"refinement_stalls", json_of(summary.stalls)},
           {"hard_states", json_of(summary.hard_states)},

@@ -26,6 +26,28 @@ void write_phase_end(Writer& log, const CyclePhaseEnded& ended) {
   log.info(topic_of(ended.phase), "{} {:.3f}ms", name_of(ended.phase).title, ended.length_ms);
 }
 
+void write_marking(Writer& log, const MarkingEnded& marking) {
+  const MarkingCosts& costs = marking.costs;
+  log.at(marking.time_ms, marking.gc_id);
+  log.debug(Topic::marking, "Marking: {:.3f}ms wall, {:.3f}ms CPU, {}B marked, longest yield {:.3f}ms", costs.wall_ms,
+            costs.cpu_ms, costs.marked_bytes, costs.longest_yield_ms);
+  if (costs.floating_bytes) log.debug(Topic::marking, "Floating garbage: {}B", *costs.floating_bytes);
+  log.debug(Topic::marking, "Barrier entries: {} logged, {} handed over", costs.barrier.logged,
+            costs.barrier.handed_over);
+  log.debug(Topic::marking, "Remark work: {:.3f}ms, {} references and {}B rescanned, {}B marked", costs.remark.ms,
+            costs.remark.rescanned_references, costs.remark.rescanned_bytes, costs.remark.marked_bytes);
+  log.debug(Topic::marking, "Mutator allocation: {:.1f}MB/s in marking, {:.1f}MB/s before it",
+            marking.mutators.in_marking.mb_per_second(), marking.mutators.outside_marking.mb_per_second());
+  for (std::size_t index = 0; index < marking.workers.size(); ++index) {
+    const MarkWorkerStats& worker = marking.workers[index];
+    log.debug(Topic::marking,
+              "Marking worker {}: {}B marked, {:.3f}ms CPU, {:.3f}ms idle, {} steals, {}B queued at most", index,
+              worker.marked_bytes, worker.cpu_ms, worker.idle_ms, worker.queues.steals, worker.queues.peak_bytes);
+  }
+  for (const MarkerFigure& figure : marking.figures)
+    log.debug(Topic::marking, "Marker {}: {}", figure.name, figure.value);
+}
+
 void write_refinement(Writer& log, const RefinementEnded& sweep) {
   log.at(sweep.start_ms + sweep.length_ms);
   log.debug(Topic::refine, "Refinement sweep {}: {} cards refined, {} with young references, {:.3f}ms",

@@ -10,6 +10,7 @@ namespace g1::logging {
 
 void write_phase_start(Writer& log, const CyclePhaseBegan& began, std::size_t max_workers);
 void write_phase_end(Writer& log, const CyclePhaseEnded& ended);
+void write_marking(Writer& log, const MarkingEnded& marking);
 void write_refinement(Writer& log, const RefinementEnded& sweep);
 void write_stalls(Writer& log, const RefinementStalls& stalls, double time_ms);
 

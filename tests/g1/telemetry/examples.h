@@ -37,4 +37,25 @@ inline PauseEvent mixed_pause() {
   return pause;
 }
 
+inline MarkingEnded ended_marking() {
+  MarkingEnded marking;
+  marking.gc_id = 9;
+  marking.costs = {30, 20, 0.25, 8 * mb, mb, {900, 70}, {1.5, 600, 4096, 2 * mb}};
+  marking.mutators = {{500, 50 * mb}, {250, 50 * mb}};
+  marking.workers = {{{3, 0, 512}, 8 * mb, 19, 2, 0.25}};
+  marking.figures = {{"restarts", 2}};
+  return marking;
+}
+
+/// Of a machine that counts only page faults.
+inline std::vector<Event> counted_events() {
+  HeapStarted started;
+  started.counting = true;
+  started.missing_counters = {{"cycles", "no such counter"}, {"instructions", "no such counter"}};
+  PauseEvent remark = pause_of(PauseKind::remark);
+  remark.counters = {{"page_faults", 7}};
+  const PhaseCounts counts{.process = {{"page_faults", 90}}, .leader = {{"page_faults", 20}}};
+  return {started, remark, remark, CyclePhaseEnded{.phase = CyclePhase::mark, .counters = counts}};
+}
+
 }  // namespace g1

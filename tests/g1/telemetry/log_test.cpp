@@ -52,6 +52,19 @@ TEST_F(Log, WritesAPauseWithColumnsThatNeverNarrow) {
 )");
 }
 
+TEST_F(Log, ExplainsAMarkingAtDebugLevelOnly) {
+  EXPECT_EQ(lines("gc+marking", {ended_marking()}), "");
+  EXPECT_EQ(lines("gc+marking=debug", {ended_marking()}),
+            R"(GC(9) Marking: 30.000ms wall, 20.000ms CPU, 8388608B marked, longest yield 0.250ms
+GC(9) Floating garbage: 1048576B
+GC(9) Barrier entries: 900 logged, 70 handed over
+GC(9) Remark work: 1.500ms, 600 references and 4096B rescanned, 2097152B marked
+GC(9) Mutator allocation: 100.0MB/s in marking, 200.0MB/s before it
+GC(9) Marking worker 0: 8388608B marked, 19.000ms CPU, 2.000ms idle, 3 steals, 512B queued at most
+GC(9) Marker restarts: 2
+)");
+}
+
 TEST_F(Log, NamesAnEvacuationFailureOnTheClosingLineOnly) {
   PauseEvent pause = pause_of(PauseKind::normal);
   pause.sample.evacuation.failed = true;
