@@ -72,6 +72,10 @@ void PlayedWorkers::require_nothing_pending(const Judge& judge, const Reachable&
   while (!absent_.empty()) activate_one_of(absent_);
   finish_phase();
   judge.nothing_was_pending(left, among);
+  // Real threads would resume at once each time, and so would hardly ever be idle all together.
+  if (cast_.workers > 1 && marking_.marker().has_stealable_work()) {
+    witness_.fail("never ends: has_stealable_work() stays true, though no worker finds any");
+  }
 }
 
 std::size_t progress_of(const HeapMemory& memory, const Marking& marking) {

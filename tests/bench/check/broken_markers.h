@@ -19,6 +19,7 @@ enum class Flaw : std::uint8_t {
   marks_garbage,
   ignores_budget,
   never_idle,
+  promises_work,
   spins,
   blocks,
   crashes,
@@ -48,7 +49,7 @@ class FlawedMarker final : public Marker, BarrierSlowPath {
     return Kind == Flaw::stops_early && worker.inbox.empty() ? StepResult::idle : StepResult::more;
   }
 
-  [[nodiscard]] bool has_stealable_work() const override { return stacks_.has_offers(); }
+  [[nodiscard]] bool has_stealable_work() const override { return Kind == Flaw::promises_work || stacks_.has_offers(); }
 
   BarrierSlowPath* barrier_slow_path() override { return Kind == Flaw::logs_nothing ? this : nullptr; }
   void on_pause() override { paused_ = true; }
@@ -122,14 +123,19 @@ class RescanningMarker final : public Marker {
         if (cursor_ < memory_.granules()) tracer.scan(tracer.slots_of(static_cast<Reference>(cursor_++)), grey);
       }
     });
-    return again_ || cursor_ < memory_.granules() || !worker.inbox.empty() ? StepResult::more : StepResult::idle;
+    return is_sweeping() || !worker.inbox.empty() ? StepResult::more : StepResult::idle;
   }
 
-  [[nodiscard]] bool has_stealable_work() const override { return true; }
+  [[nodiscard]] bool has_stealable_work() const override {
+    const std::scoped_lock lock{mutex_};
+    return is_sweeping();
+  }
 
  private:
+  [[nodiscard]] bool is_sweeping() const { return again_ || cursor_ < memory_.granules(); }
+
   const HeapMemory& memory_;
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
   std::size_t cursor_ = memory_.granules();
   bool again_ = false;
 };

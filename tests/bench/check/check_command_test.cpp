@@ -112,7 +112,10 @@ TEST(Check, CatchesMarkedGarbage) {
 
 TEST(Check, CatchesAnIgnoredBudget) { expect_caught<Flaw::ignores_budget>("", HasSubstr("never yields")); }
 
-TEST(Check, CatchesAMarkerThatIsNeverIdle) { expect_caught<Flaw::never_idle>("", HasSubstr("never ends")); }
+TEST(Check, CatchesAMarkerThatNeverEnds) {
+  expect_caught<Flaw::never_idle>("", ContainsRegex("never ends: [0-9]+ steps"));
+  expect_caught<Flaw::promises_work>("", HasSubstr("never ends: has_stealable_work"));
+}
 
 TEST(Check, CatchesHangs) {
   expect_hang<Flaw::spins>("", "hang: no progress in .* and 0.0 s asleep");
