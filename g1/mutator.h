@@ -92,7 +92,9 @@ class Mutator {
       if (!bulk) std::uninitialized_value_construct_n(elements, length);
       set_array_length(array, static_cast<std::uint32_t>(length));
       header_of<Array<Element>>.initialise(array);
-      advance(tlab, bytes, bulk ? 3 * bytes : allocation_prefetch_bytes);
+      // Streaming left the coming arrays out of the cache. These are the ends of two, if they are like this one.
+      if (bulk) __builtin_prefetch(array + (8 * bytes) - 1, 0, 0);
+      advance(tlab, bytes, bulk ? 8 * bytes : allocation_prefetch_bytes);
     }
     return Ref<Array<Element>>{reinterpret_cast<Array<Element>*>(array)};
   }

@@ -5,7 +5,7 @@
 #include "g1/mutator.h"
 #include "g1/roots.h"
 #include "regions/errors.h"
-#include "regions/instructions.h"
+#include "regions/streaming.h"
 
 namespace g1 {
 namespace {
@@ -13,7 +13,7 @@ namespace {
 /// A TLAB's limit moves on in steps. Each is a poll, which spares the fast path one.
 constexpr std::size_t polling_step = 8 * kb;
 /// Streaming ends in a fence, which is paid once for this much.
-constexpr std::size_t zeroing_step = 32 * kb;
+constexpr std::size_t zeroing_step = 128 * kb;
 /// Under --stress each step may also start a pause.
 constexpr std::size_t stress_step = 512;
 

@@ -18,17 +18,19 @@ class BitmapView {
 
   explicit BitmapView(std::uint64_t* words) : words_{words} {}
 
-  [[nodiscard]] std::uint64_t word(std::size_t index) const { return atomic_load(words_[index]); }
+  [[nodiscard]] std::uint64_t word(std::size_t index, std::memory_order order = std::memory_order_relaxed) const {
+    return atomic_load(words_[index], order);
+  }
   [[nodiscard]] bool test(std::size_t bit) const { return ((word(bit / word_bits) >> (bit % word_bits)) & 1U) != 0; }
   void prefetch(std::size_t bit) const { __builtin_prefetch(words_ + (bit / word_bits), 1); }
 
   /// Sets a bit, and says whether this call was the one to do so.
   template <Sharing Mode>
-  bool claim(std::size_t bit) const {
+  bool claim(std::size_t bit, std::memory_order order = std::memory_order_relaxed) const {
     const std::uint64_t mask = 1ULL << (bit % word_bits);
     // An atomic operation is worth a branch to avoid, and a plain store is not.
     if (Mode == Sharing::shared && (word(bit / word_bits) & mask) != 0) return false;
-    return (merge<Mode>(bit / word_bits, mask) & mask) == 0;
+    return (merge<Mode>(bit / word_bits, mask, order) & mask) == 0;
   }
 
   /// Sets some bits of a word, and returns those that this call was the one to set.
@@ -90,8 +92,9 @@ class BitmapView {
 
   /// Sets `bits` in a word and returns what it held.
   template <Sharing Mode>
-  std::uint64_t merge(std::size_t index, std::uint64_t bits) const {  // NOLINT(modernize-use-nodiscard)
-    if constexpr (Mode == Sharing::shared) return at(index).fetch_or(bits, std::memory_order_relaxed);
+  std::uint64_t merge(std::size_t index, std::uint64_t bits,
+                      std::memory_order order = std::memory_order_relaxed) const {
+    if constexpr (Mode == Sharing::shared) return at(index).fetch_or(bits, order);
     const std::uint64_t before = word(index);
     atomic_store(words_[index], before | bits);
     return before;

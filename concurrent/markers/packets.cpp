@@ -55,10 +55,17 @@ class PacketsMarker final : public Marker {
 
   [[nodiscard]] bool has_stealable_work() const override { return !pool_.empty(); }
 
+  [[nodiscard]] std::vector<MarkerFigure> figures() const override {
+    double drawn = 0;
+    for (const Hands& hands : hands_) drawn += static_cast<double>(hands.drawn);
+    return {{"packets_drawn", drawn}};
+  }
+
  private:
   struct alignas(cache_line_bytes) Hands {
     ReferenceBuffer input;
     ReferenceBuffer output;
+    std::size_t drawn = 0;  // packets from the pool
   };
 
   /// A worker's own output comes before the pool, which keeps the pool small and a list out of it.
@@ -66,7 +73,7 @@ class PacketsMarker final : public Marker {
     if (take_from_inbox(worker, packet_size_, [&](Reference reference) { own.input.push_back(reference); }) > 0)
       return true;
     std::swap(own.input, own.output);
-    if (own.input.empty() && pool_.pop(own.input)) worker.tally.steals += own.input.size();
+    if (own.input.empty() && pool_.pop(own.input)) ++own.drawn;
     return !own.input.empty();
   }
 

@@ -5,8 +5,8 @@
 // waits, and one visit then scans its seen and unmarked objects in address order. Go's spans hold objects of one size;
 // here the bitmaps have a bit for each granule, and sizes come from headers.
 //
-// A finder sets the bit and then raises the span's state. A visitor resets the state and then reads the bits. Both
-// changes of state are read-modify-writes, so either the visitor sees the bit, or the finder queues the span again.
+// A finder sets the bit and then reads the span's state. A visitor resets the state and then reads the bits. All four
+// accesses are sequentially consistent, so either the visitor sees the bit, or the finder queues the span again.
 // No span is queued twice, so the queues cannot overflow.
 #include "concurrent/mark_stacks.h"
 #include "concurrent/markers/markers.h"
@@ -117,7 +117,7 @@ class SpansMarker final : public Marker {
     const std::size_t words = (std::size_t{1} << span_shift_) / BitmapView::word_bits;
     const std::size_t begin = (raw(first) >> span_shift_) * words;
     for (std::size_t word = begin; word < begin + words; ++word) {
-      for_each_bit(word, tracer.claim_word(word, seen_.word(word)), add);
+      for_each_bit(word, tracer.claim_word(word, seen_.word(word, std::memory_order_seq_cst)), add);
     }
   }
 
@@ -131,7 +131,8 @@ class SpansMarker final : public Marker {
     const auto raise = [](State state) { return state == State::idle ? State::one_seen : State::many_seen; };
     own.back.reserve(own.noted.size());
     for (const Reference reference : own.noted) {
-      if (seen_.claim<Mode>(raw(reference)) && change_state<Mode>(reference, raise) == State::idle)
+      if (seen_.claim<Mode>(raw(reference), std::memory_order_seq_cst) &&
+          change_state<Mode>(reference, raise) == State::idle)
         own.back.push(reference);
     }
     own.noted.clear();
@@ -141,11 +142,12 @@ class SpansMarker final : public Marker {
   template <Sharing Mode, class Next>
   State change_state(Reference object, Next next) {
     State& state = states_.as<State>()[raw(object) >> span_shift_];
-    State before = atomic_load(state);
+    State before = atomic_load(state, Mode == Sharing::alone ? std::memory_order_relaxed : std::memory_order_seq_cst);
     if constexpr (Mode == Sharing::alone) {
       atomic_store(state, next(before));
     } else {
-      while (!std::atomic_ref{state}.compare_exchange_weak(before, next(before), std::memory_order_acq_rel)) {
+      // Many spans share a cache line, so a state that stays is not written.
+      while (next(before) != before && !std::atomic_ref{state}.compare_exchange_weak(before, next(before))) {
       }
     }
     return before;

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "regions/instructions.h"
-#include "regions/types.h"
+#include "regions/streaming.h"
 
 namespace g1 {
 
@@ -15,6 +15,7 @@ void BulkCopier::flush() {
   // Sources are fetched this far ahead. Within a longer one, the CPU's own prefetcher takes over.
   constexpr std::size_t lead_bytes = 1024;
   const std::span jobs = std::span{jobs_}.first(std::exchange(count_, 0));
+  const bool wide = has_wide_instructions();
   auto ahead = jobs.begin();
   std::size_t fetched_bytes = 0;
   for (const Job& job : jobs) {
@@ -22,8 +23,7 @@ void BulkCopier::flush() {
       prefetch({ahead->object, ahead->object + std::min(ahead->bytes, 2 * lead_bytes)});
     }
     fetched_bytes -= job.bytes;
-    stream_word(job.copy, std::bit_cast<std::uint64_t>(job.header));
-    stream_copy(job.copy + header_bytes, job.object + header_bytes, job.bytes - header_bytes);
+    stream_copy(job.copy, std::bit_cast<std::uint64_t>(job.header), job.object, job.bytes, wide);
   }
   finish_streaming();
 }

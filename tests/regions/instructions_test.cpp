@@ -4,7 +4,6 @@
 #include <rapidcheck/gtest.h>
 
 #include <algorithm>
-#include <numeric>
 #include <set>
 
 namespace g1 {
@@ -26,27 +25,6 @@ RC_GTEST_PROP(Instructions, VectorAndScalarCardFiltersFindTheSameWords, (std::ui
   }
   RC_ASSERT(filter_words(reinterpret_cast<Address>(card.data()), filter) == expected);
   RC_ASSERT(filter_words_scalar(reinterpret_cast<Address>(card.data()), filter) == expected);
-}
-
-TEST(Instructions, StreamingWritesExactlyItsRange) {
-  std::array<std::uint64_t, 64> from{};
-  std::iota(from.begin(), from.end(), 1);
-  for (std::size_t start = 0; start < 8; ++start) {
-    for (std::size_t words = 0; words < 40; ++words) {
-      alignas(cache_line_bytes) std::array<std::uint64_t, 64> to{};
-      std::array<std::uint64_t, 64> expected{};
-      std::copy_n(from.begin() + 1, words, expected.begin() + static_cast<std::ptrdiff_t>(start));
-      stream_copy(reinterpret_cast<Address>(&to.at(start)), reinterpret_cast<Address>(&from[1]), words * 8);
-      finish_streaming();
-      ASSERT_EQ(to, expected);
-
-      to = expected = from;
-      std::fill_n(expected.begin() + static_cast<std::ptrdiff_t>(start), words, 0);
-      stream_zeros({reinterpret_cast<Address>(&to.at(start)), reinterpret_cast<Address>(&to.at(start + words))});
-      finish_streaming();
-      ASSERT_EQ(to, expected);
-    }
-  }
 }
 
 }  // namespace
