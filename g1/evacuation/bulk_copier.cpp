@@ -13,7 +13,7 @@ namespace g1 {
 void BulkCopier::flush() {
   if (count_ == 0) return;
   // Sources are fetched this far ahead. Within a longer one, the CPU's own prefetcher takes over.
-  constexpr std::size_t lead_bytes = 1024;
+  constexpr std::size_t lead_bytes = 4096;
   const std::span jobs = std::span{jobs_}.first(std::exchange(count_, 0));
   const bool wide = has_wide_instructions();
   auto ahead = jobs.begin();
