@@ -21,7 +21,9 @@ void SatbQueue::push_log(ReferenceBuffer& own) {
   completed_.push(std::exchange(own, {}));
 }
 
-void SatbQueue::make_room(ReferenceBuffer& own) {
+void SatbQueue::log_and_make_room(ReferenceBuffer& own, Reference reference) {
+  own.push_back(reference);
+  if (own.size() < buffer_size_) return;
   dropped_ += filter(own);
   if (own.size() < buffer_size_ && own.size() * 100 <= buffer_size_ * enqueue_percent_) return;
   push_log(own);

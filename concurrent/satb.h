@@ -26,9 +26,11 @@ class SatbQueue {
   /// Adds to a thread's own log. The reference may be null, or stale by the time it is read.
   void log(ReferenceBuffer& own, Reference reference) {
     if (!snapshot_.covers(reference)) return;
-    own.push_back(reference);
-    if (own.size() >= buffer_size_) [[unlikely]] {
-      make_room(own);
+    // With every call in the last place, the common case saves no registers.
+    if (own.size() == own.capacity() || own.size() + 1 >= buffer_size_) [[unlikely]] {
+      log_and_make_room(own, reference);
+    } else {
+      own.push_back(reference);
     }
   }
 
@@ -46,7 +48,7 @@ class SatbQueue {
   /// Returns how many it dropped.
   std::size_t filter(ReferenceBuffer& own) const;
   void push_log(ReferenceBuffer& own);
-  void make_room(ReferenceBuffer& own);
+  void log_and_make_room(ReferenceBuffer& own, Reference reference);
 
   const Snapshot& snapshot_;
   BitmapView marks_;
