@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "bench/check/suite.h"
 #include "bench/check/watchdog.h"
@@ -125,6 +126,7 @@ int check_command(const CheckRequest& request) {
   const std::vector<Examinee> examinees = examinees_of(request);
   const Report report{request.json};
 
+  std::string unshown;
   nlohmann::json json{{"seed", seed}, {"rounds", rounds}, {"passed", true}};
   for (const Examinee& examinee : examinees) {
     const WatchedRun run = run_watched(static_cast<double>(patience),
@@ -133,7 +135,9 @@ int check_command(const CheckRequest& request) {
     entry["marker"] = examinee.variants.marker;
     entry["passed"] = run.fault.empty();
     const auto announce = [&](const std::string& verdict) {
-      if (!report.json_is_standard_output()) show(fmt::format("{:<10} {}", examinee.variants.marker, verdict));
+      unshown += fmt::format("{:<10} {}", examinee.variants.marker, verdict);
+      // A closed pipe ends the process, which must not cost the JSON.
+      if (!report.wants_json()) show(std::exchange(unshown, {}));
     };
     if (run.fault.empty()) {
       announce(pass_text(run.tally));
@@ -146,7 +150,7 @@ int check_command(const CheckRequest& request) {
     entry["failure"] = {
         {"case", failed.name}, {"seed", run.seed}, {"setup", run.setup}, {"fault", run.fault}, {"repeat", repeat}};
   }
-  report.deliver("", json);
+  report.deliver(unshown, json);
   return json["passed"] == true ? exit_status::done : exit_status::verify_failed;
 }
 
