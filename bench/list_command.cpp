@@ -6,8 +6,10 @@
 #include <nlohmann/json.hpp>
 #include <string_view>
 
+#include "bench/mark/shapes.h"
 #include "bench/report.h"
 #include "concurrent/marker.h"
+#include "g1/cycle/barrier_kind.h"
 #include "g1/cycle/remset_scope.h"
 #include "g1/policy/catalog.h"
 #include "workloads/workload.h"
@@ -51,7 +53,9 @@ void list_command(const std::optional<std::string>& json_path) {
     }
   };
   add("workloads", workloads());
+  add("shapes", heap_shapes());
   add("markers", marker_catalog());
+  add("barriers", barrier_catalog());
   add("terminations", termination_catalog());
   add("remsets", remset_catalog);
   add("policies", policy_catalog());

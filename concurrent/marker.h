@@ -19,12 +19,12 @@ enum class StepResult : std::uint8_t {
   idle,  // this worker's inbox and queues are empty, and it found nothing to steal
 };
 
-/// A reference store by a mutator, during marking.
+/// A reference store by a mutator, during marking. It is about to happen, or has just happened if it is atomic.
 struct Store {
-  const Slot& slot;
+  const Slot& slot;  // for its address
   Reference overwritten;
   Reference stored;
-  Reference at_risk;  // the one of the two that the chosen barrier would log. Any of them may be null.
+  Reference at_risk;  // the one of the two that the chosen barrier would log, if either. Each may be null.
 };
 
 /// Takes the place of the barrier's slow path. Mutators call it beside each other and beside the marker's steps.

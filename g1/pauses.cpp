@@ -210,8 +210,8 @@ void Pauses::remark(PauseEvent& pause) {
 
   pause.candidates = parts_.policy.choose_candidates(pause.sample.after, old_regions);
   candidates_.adopt(pause.candidates->groups, old_regions);
-  const bool humongous_sets_are_new = track_humongous_arrays(parts_.memory);
-  cycle.begin_rebuild(!candidates_.empty() || humongous_sets_are_new);
+  track_humongous_arrays(parts_.memory);
+  cycle.begin_rebuild();
   phases.end(Phase::select_candidates);
   grow(pause, 0);
 }

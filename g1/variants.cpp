@@ -3,11 +3,13 @@
 #include <algorithm>
 
 #include "g1/cycle/barrier_kind.h"
+#include "g1/cycle/remset_scope.h"
 
 namespace g1 {
 
 void check_variants(const Settings& settings) {
   marker_choice(settings);
+  find_remset_scope(settings.remsets);
   find_barrier(settings.barrier);
 }
 

@@ -147,17 +147,17 @@ MarkedRegion ConcurrentCycle::liveness_of(const Region& region) const {
           .incoming_references = found.incoming_references};
 }
 
-void ConcurrentCycle::begin_rebuild(bool remsets_are_new) {
+void ConcurrentCycle::begin_rebuild() {
   stage_ = Stage::rebuilding;
-  remsets_are_new_ = remsets_are_new;
+  remsets_are_new_ = memory_.remsets.need_rebuild();
   rebuild_tasks_.clear();
   for (Region& region : memory_.regions.committed()) {
     bool needed = false;
     if (region.is(RegionKind::old)) {
       const bool has_garbage = liveness_of(region).live_bytes < region.used().bytes();
       if (has_garbage) region.parsable_bottom = snapshot_.top_at_mark_start(region);
-      needed = has_garbage || remsets_are_new;
-    } else if (region.is_humongous() && remsets_are_new) {
+      needed = has_garbage || remsets_are_new_;
+    } else if (region.is_humongous() && remsets_are_new_) {
       // This also leaves out every region that a pause could free before Cleanup.
       needed = !memory_.objects.shape_of(region.humongous_object).slots.empty();
     }

@@ -60,7 +60,7 @@ class ConcurrentCycle {
   void measure_floating_garbage(RootSet& roots);
   /// Counts what lies above TAMS as live.
   [[nodiscard]] MarkedRegion liveness_of(const Region& region) const;
-  void begin_rebuild(bool remsets_are_new);
+  void begin_rebuild();
 
   /// In Cleanup.
   void end_rebuild() { stage_ = Stage::clearing; }

@@ -20,15 +20,12 @@ std::vector<MarkedRegion> reclaim_empty_regions(HeapMemory& memory, const Concur
   return in_use;
 }
 
-bool track_humongous_arrays(HeapMemory& memory) {
-  bool any = false;
+void track_humongous_arrays(HeapMemory& memory) {
   for (const Region& region : memory.regions.committed()) {
     if (!region.is(RegionKind::humongous_start) || memory.remsets.of(region.index) != nullptr) continue;
     if (!holds_only_numbers(memory.objects, Header::load(region.bottom))) continue;
     memory.remsets.track({{region.index}}, /*complete=*/false);
-    any = true;
   }
-  return any;
 }
 
 }  // namespace g1

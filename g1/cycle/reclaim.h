@@ -13,6 +13,6 @@ std::vector<MarkedRegion> reclaim_empty_regions(HeapMemory& memory, const Concur
 
 /// Gives remembered sets back to the humongous primitive arrays that lost theirs in a Full GC.
 /// Returns whether there were any, since their sets then have to be rebuilt.
-bool track_humongous_arrays(HeapMemory& memory);
+void track_humongous_arrays(HeapMemory& memory);
 
 }  // namespace g1
