@@ -6,6 +6,7 @@
 #include <exception>
 #include <new>
 
+#include "bench/check_command.h"
 #include "bench/console.h"
 #include "bench/exit_status.h"
 #include "bench/list_command.h"
@@ -64,10 +65,14 @@ void add_plugins(CLI::App& command) {
   add_each(command, "--plugin", "LIB", "Load a plug-in; may be repeated", load_plugin);
 }
 
+void add_assignments(CLI::App& command, std::vector<std::string>& assignments) {
+  add_each(command, "--marker-option", "NAME=VALUE", "Set a parameter of the marker; may be repeated",
+           [&assignments](const std::string& assignment) { assignments.push_back(assignment); });
+}
+
 /// All that belongs to a marker but its name.
 void add_marker_options(CLI::App& command, HeapRequest& heap) {
-  add_each(command, "--marker-option", "NAME=VALUE", "Set a parameter of the marker; may be repeated",
-           [&heap](const std::string& assignment) { heap.marker_options.push_back(assignment); });
+  add_assignments(command, heap.marker_options);
   add_name(command, "--termination", heap.termination, "How idle markers wait: spin or spin-master");
   add_plugins(command);
 }
@@ -154,6 +159,29 @@ CLI::App& add_mark(CLI::App& app, MarkRequest& request) {
   return command;
 }
 
+CLI::App& add_check(CLI::App& app, CheckRequest& request) {
+  CLI::App& command = *app.add_subcommand("check", "Check a marker for correctness");
+  command.footer(
+      "Examples:\n  g1lab check all\n  g1lab check mine --plugin my_marker.so\n"
+      "  g1lab check finger --case live/satb --seed 7 --rounds 100");
+  command.add_option("MARKER", request.marker, "One of those that `g1lab list` shows, or all")
+      ->required()
+      ->type_name("");
+  add_assignments(command, request.marker_options);
+  add_each(command, "--plugin", "LIB", "Load a plug-in; may be repeated", [&request](const std::string& path) {
+    load_plugin(path);
+    request.plugins.push_back(path);
+  });
+  add_name(command, "--termination", request.termination, "Only spin, or only spin-master");
+  add_name(command, "--barrier", request.barrier, "Only satb, or only incremental");
+  add_name(command, "--case", request.only_case, "Only this case, or those whose names begin with these parts");
+  add_count(command, "--seed", request.seed, "Seed of the first round");
+  add_count(command, "--rounds", request.rounds, "Seeds with which each case runs");
+  add_count(command, "--patience", request.patience_seconds, "Seconds without progress that count as a hang");
+  add_json(command, request.json);
+  return command;
+}
+
 CLI::App& add_flags(CLI::App& app, SettingsRequest& request) {
   CLI::App& command = add_heap_command(app, "flags", "Show the effective settings, and what was skipped and why",
                                        "  g1lab flags -Xmx4g\n"
@@ -191,10 +219,12 @@ int dispatch(int argc, const char* const* argv) {
 
   RunRequest run_request;
   MarkRequest mark_request;
+  CheckRequest check_request;
   SettingsRequest settings_request;
   std::optional<std::string> list_json;
   const CLI::App& run = add_run(app, run_request);
   const CLI::App& mark = add_mark(app, mark_request);
+  const CLI::App& check = add_check(app, check_request);
   const CLI::App& flags = add_flags(app, settings_request);
   const CLI::App& list = add_list(app, list_json);
   const CLI::App& topology = add_topology(app, settings_request);
@@ -211,6 +241,7 @@ int dispatch(int argc, const char* const* argv) {
   }
 
   if (run) return run_command(run_request);
+  if (check) return check_command(check_request);
   if (mark) {
     mark_command(mark_request);
   } else if (flags && flags.count("--reference") > 0) {

@@ -58,6 +58,7 @@ class LiveCase {
     } else {
       // This leaves nothing to the real marking threads, whose turn comes next.
       played.finish_phase();
+      gc_.cycle.scan_promoted();
       played.begin_phase(workers_);
       played.finish_phase();
       played.require_nothing_pending(judge_, at_start);

@@ -192,6 +192,8 @@ Marking& ConcurrentCycle::marking() {
   return *marking_;
 }
 
+void ConcurrentCycle::scan_promoted() { finish_scan(to_rescan_, gang_, 1); }
+
 void ConcurrentCycle::wait_until_ended(std::size_t count) {
   std::unique_lock lock{mutex_};
   cycle_ended_.wait(lock, [&] { return ended_ >= count; });

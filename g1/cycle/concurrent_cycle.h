@@ -76,6 +76,8 @@ class ConcurrentCycle {
   bool step_marking(std::size_t budget);
   /// The same mutator may also play several workers. A Marking lasts from Concurrent Start until Remark or an abort.
   [[nodiscard]] Marking& marking();
+  /// And it may queue the references of what pauses have promoted, which leaves nothing to preclean.
+  void scan_promoted();
 
   [[nodiscard]] std::size_t begun() const { return begun_; }
   /// Waits until this many cycles have ended. The caller is not running.

@@ -12,7 +12,6 @@ namespace g1 {
 std::vector<MarkedRegion> reclaim_empty_regions(HeapMemory& memory, const ConcurrentCycle& cycle, Region*& filling);
 
 /// Gives remembered sets back to the humongous primitive arrays that lost theirs in a Full GC.
-/// Returns whether there were any, since their sets then have to be rebuilt.
 void track_humongous_arrays(HeapMemory& memory);
 
 }  // namespace g1

@@ -22,7 +22,7 @@ constexpr const char* small_run = "run trees --size 4 --ops 300 --gcs 1 -Xmx32m 
 Exit run_small(const std::string& more) { return CommandLine::run(small_run + more); }
 
 TEST_F(CommandLine, EveryCommandHasHelpWithExamples) {
-  for (const std::string command : {"", "run", "mark", "flags", "list", "topology"}) {
+  for (const std::string command : {"", "run", "mark", "check", "flags", "list", "topology"}) {
     const Exit exit = run(command + " --help");
     EXPECT_EQ(exit.status, 0);
     EXPECT_THAT(exit.out, HasSubstr("Examples:\n  g1lab " + command));
@@ -56,6 +56,13 @@ TEST_F(CommandLine, StressChangesTheCollectorButNotTheChecksum) {
   json stressed = json_of(std::string(small_run) + "--stress");
   EXPECT_EQ(stressed["flags"]["ResizePLAB"], false);
   EXPECT_EQ(stressed["checksum"], plain["checksum"]);
+}
+
+TEST_F(CommandLine, ChecksAMarker) {
+  const Exit exit =
+      run("check spans --marker-option span_bytes=1024 --barrier satb --termination spin --case live --rounds 2");
+  EXPECT_EQ(exit.status, 0);
+  EXPECT_THAT(exit.out, testing::HasSubstr("passed 8 cases"));
 }
 
 TEST_F(CommandLine, TakesFlagsAndFilesAnywhereAndInOrder) {
