@@ -2,7 +2,9 @@
 #include "bench/command_line.h"
 
 #include <CLI/CLI.hpp>
+#include <array>
 #include <charconv>
+#include <cmath>
 #include <exception>
 #include <new>
 
@@ -12,6 +14,7 @@
 #include "bench/list_command.h"
 #include "bench/mark_command.h"
 #include "bench/plugins.h"
+#include "bench/python.h"
 #include "bench/run_command.h"
 #include "bench/settings_commands.h"
 #include "regions/errors.h"
@@ -24,15 +27,56 @@ constexpr const char* jvm_flags_note =
     "command's name. Later ones win.\n\n";
 
 // CLI11's own conversion would read -1 as the largest number, and 010 as eight.
-void add_count(CLI::App& command, const std::string& name, std::optional<std::uint64_t>& count, const char* help) {
-  const auto read = [name, &count](const std::string& text) {
+void add_count(CLI::App& command, const std::string& name, std::optional<std::uint64_t>& count, const char* help,
+               std::uint64_t least = 0) {
+  const auto read = [name, least, &count](const std::string& text) {
     const char* end = text.data() + text.size();
     const auto [rest, error] = std::from_chars(text.data(), end, count.emplace());
-    if (error != std::errc() || rest != end) {
-      throw BadInput(name + " needs a whole number from 0 to 2^64 - 1, not '" + text + "'");
+    if (error != std::errc() || rest != end || *count < least) {
+      throw BadInput(name + " needs a whole number from " + std::to_string(least) + " to 2^64 - 1, not '" + text + "'");
     }
   };
   command.add_option_function<std::string>(name, read, help)->type_name("N");
+}
+
+enum class Zero : std::uint8_t { allowed, refused };
+
+void add_amount(CLI::App& command, const std::string& name, const char* type, std::optional<double>& amount, Zero zero,
+                const char* help) {
+  const auto read = [name, zero, &amount](const std::string& text) {
+    const char* end = text.data() + text.size();
+    double value = 0;
+    const auto [rest, error] = std::from_chars(text.data(), end, value);
+    if (error != std::errc() || rest != end || !std::isfinite(value) || std::signbit(value) ||
+        (value == 0 && zero == Zero::refused)) {
+      throw BadInput(name + " needs a number " + (zero == Zero::refused ? "above 0" : "from 0 up") +
+                     " with no unit, not '" + text + "'");
+    }
+    amount = value;
+  };
+  command.add_option_function<std::string>(name, read, help)->type_name(type);
+}
+
+void add_warmup(CLI::App& command, std::optional<double>& seconds) {
+  add_amount(command, "--warmup", "SECONDS", seconds, Zero::allowed, "Leave the start out of the statistics");
+}
+
+// Otherwise a flag that follows a bare option would silently become its path.
+void refuse_flag_as_path(const std::string& need, const std::string& text) {
+  if (text.starts_with('@') || text.starts_with('-')) {
+    throw BadInput(need + ", not '" + text + "'; write ./" + text + " for one of that name");
+  }
+}
+
+void add_out(CLI::App& command, std::optional<std::string>& folder) {
+  const auto read = [&folder](const std::string& text) {
+    if (text.empty()) throw BadInput("--out needs a folder's name");
+    refuse_flag_as_path("--out needs a folder's name", text);
+    folder = text;
+  };
+  command
+      .add_option_function<std::string>("--out", read, "Keep the result, the log, a table of pauses and a trace in DIR")
+      ->type_name("DIR");
 }
 
 void add_name(CLI::App& command, const std::string& option, std::string& name, const char* help) {
@@ -44,11 +88,7 @@ void add_json(CLI::App& command, std::optional<std::string>& path) {
       .add_option_function<std::string>(
           "--json",
           [&path](const std::string& text) {
-            // Otherwise a flag that follows a bare --json would silently become its file.
-            if (text.starts_with('@') || (text.starts_with('-') && text != "-")) {
-              throw BadInput("--json needs a file name or -, not '" + text + "'; write ./" + text +
-                             " for a file of that name");
-            }
+            if (text != "-") refuse_flag_as_path("--json needs a file name or -", text);
             path = text;
           },
           "Write JSON to FILE. With -, it is all of standard output")
@@ -113,6 +153,10 @@ CLI::App& add_run(CLI::App& app, RunRequest& request) {
   add_subject(command, "WORKLOAD", request.workload, "One of those that `g1lab list` shows");
   add_count(command, "--size", request.size, "Elements that stay live, over all threads");
   add_count(command, "--ops", request.ops, "Steps, over all threads");
+  add_amount(command, "--duration", "SECONDS", request.duration_s, Zero::refused, "End the run after this time");
+  add_count(command, "--cycles", request.cycles, "End the run after this many marking cycles", 1);
+  add_warmup(command, request.warmup_s);
+  add_amount(command, "--rate", "N", request.rate, Zero::refused, "Start N steps a second, and report their latency");
   add_count(command, "--threads", request.threads, "Mutator threads");
   add_count(command, "--seed", request.seed, "Seed of the workload's random numbers");
   add_count(command, "--gcs", request.gcs, "Explicit collections that each thread requests after its steps");
@@ -130,6 +174,7 @@ CLI::App& add_run(CLI::App& app, RunRequest& request) {
   command.add_flag("--stress", request.stress, "Add random pauses, delays, failed copies and tiny buffers");
   add_count(command, "--stress-seed", request.stress_seed, "Seed of --stress, if it is to differ from --seed");
   command.get_option("--stress-seed")->needs("--stress");
+  add_out(command, request.out);
   add_json(command, request.json);
   return command;
 }
@@ -211,7 +256,19 @@ CLI::App& add_list(CLI::App& app, std::optional<std::string>& json) {
   return command;
 }
 
+struct PythonCommand {
+  const char* name;
+  const char* summary;
+};
+
+constexpr std::array python_commands{PythonCommand{"sweep", "Run every combination in a TOML spec, and report on them"},
+                                     PythonCommand{"report", "Write an HTML report on a run, a sweep or GC logs"}};
+
 int dispatch(int argc, const char* const* argv) {
+  for (const PythonCommand& command : python_commands) {
+    if (argc > 1 && std::string_view(argv[1]) == command.name) become_python({argv + 1, argv + argc});
+  }
+
   CLI::App app("A research testbed for the G1 garbage collector", "g1lab");
   app.option_defaults()->take_last();
   app.set_version_flag("--version", "g1lab " G1LAB_VERSION);
@@ -228,6 +285,7 @@ int dispatch(int argc, const char* const* argv) {
   const CLI::App& flags = add_flags(app, settings_request);
   const CLI::App& list = add_list(app, list_json);
   const CLI::App& topology = add_topology(app, settings_request);
+  for (const PythonCommand& command : python_commands) app.add_subcommand(command.name, command.summary);
   app.footer(
       "Examples:\n  g1lab list\n  g1lab run trees -Xmx256m -Xlog:gc\n  g1lab run --help\n\n"
       "Exit status: 0 done, 2 bad input, 3 out of memory, 4 verification failed, 128 + N stopped by signal N");

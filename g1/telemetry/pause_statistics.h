@@ -10,7 +10,9 @@ struct PauseStatistics {
   std::size_t count = 0;
   double total_ms = 0;
   double p50_ms = 0;
+  double p90_ms = 0;
   double p99_ms = 0;
+  double p999_ms = 0;
   double max_ms = 0;
 };
 
