@@ -98,7 +98,7 @@ struct Settings {
   BindPolicy bind_mutators = BindPolicy::none;
   bool stress = false;
   std::uint64_t stress_seed = 1;
-  std::string marker = "prefetch";
+  std::string marker = "spans";
   std::vector<std::string> marker_options;  // each is NAME=VALUE
   std::string termination = "spin";
   std::string barrier = "satb";

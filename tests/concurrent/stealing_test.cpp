@@ -26,9 +26,8 @@ RC_GTEST_PROP(WorkStack, SplittingLosesAndRepeatsNothing, ()) {
 }
 
 /// Walks a binary tree whose nodes are just their heights, and returns how many it met.
-std::size_t walk_tree(Gang& gang, int height) {
+std::size_t walk_tree(Gang& gang, int height, Termination& termination) {
   Stealing<int> stealing{gang.size()};
-  Termination termination;
   std::atomic<std::size_t> nodes{0};
   gang.run(gang.size(), [&](unsigned worker) {
     if (!termination.join(worker)) return;
@@ -52,7 +51,9 @@ std::size_t walk_tree(Gang& gang, int height) {
 TEST(Stealing, AnyNumberOfWorkersDoAllTheWorkAndThenEnd) {
   for (const unsigned workers : {1U, 2U, 7U, 64U}) {
     Gang gang{Topology::machine(), workers, {}};
-    for (int height = 0; height < 18; ++height) EXPECT_EQ(walk_tree(gang, height), (2U << height) - 1);
+    for (const TerminationEntry& kind : termination_catalog()) {
+      for (int height = 0; height < 18; ++height) EXPECT_EQ(walk_tree(gang, height, *kind.make()), (2U << height) - 1);
+    }
   }
 }
 

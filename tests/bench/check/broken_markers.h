@@ -65,7 +65,7 @@ class FlawedMarker final : public Marker, BarrierSlowPath {
   void on_store(const Store& /*store*/, BarrierLog /*log*/) override {}
 
   static void misbehave() {
-    for (const std::atomic<bool> stuck{Kind == Flaw::spins}; stuck;) {
+    for (const volatile bool stuck = Kind == Flaw::spins; stuck;) {
     }
     if (Kind == Flaw::blocks) std::this_thread::sleep_for(std::chrono::hours{1});
     if (Kind == Flaw::crashes) std::raise(SIGKILL);

@@ -131,8 +131,11 @@ TEST(Marking, ObjectsNewerThanTheSnapshotLiveWithoutAMark) {
   EXPECT_TRUE(t.region_of(array).is_humongous());
 }
 
-TEST(Marking, APauseBetweenAnyTwoStepsMovesNothingThatIsQueued) {
-  TestHeap t{"-Xms16m -Xmx16m -Xmn4m"};
+void pause_between_steps_of(std::string_view marker) {
+  SCOPED_TRACE(marker);
+  Settings settings = TestHeap::settings("-Xms16m -Xmx16m -Xmn4m");
+  settings.marker = marker;
+  TestHeap t{settings};
   constexpr std::size_t length = 6000;
   const Root<RefArray<Node>> array{t.m, t.m.make_array<Field<Node>>(length, Generation::old)};
   for (std::size_t i = 0; i < length; ++i) {
@@ -140,7 +143,7 @@ TEST(Marking, APauseBetweenAnyTwoStepsMovesNothingThatIsQueued) {
   }
   t.start_cycle(Breakpoint::before_marking);
   std::size_t steps = 0;
-  for (; t.gc.cycle.step_marking(500); ++steps) {
+  for (; t.gc.cycle.step_marking(300); ++steps) {
     t.m.store(array, (2 * steps) + 1, t.list(2));
     t.m.collect(Collection::young);
   }
@@ -150,6 +153,10 @@ TEST(Marking, APauseBetweenAnyTwoStepsMovesNothingThatIsQueued) {
     ASSERT_TRUE(t.is_list(t.m.load(array, i), 2));
     ASSERT_EQ(t.is_marked(t.m.load(array, i)), i % 2 == 0);
   }
+}
+
+TEST(Marking, APauseBetweenAnyTwoStepsMovesNothingThatIsQueued) {
+  for (const MarkerEntry& marker : marker_catalog()) pause_between_steps_of(marker.name);
 }
 
 /// Puts a new array where a reclaimed one was. Marking has to see it as newer than the snapshot.
@@ -204,7 +211,9 @@ struct LiveSet {
 
 /// Marks a chain of arrays, each with the next one last, so that a depth-first marker piles up their other elements.
 LiveSet mark_chain(std::size_t width, const std::string& flags) {
-  TestHeap t{"-XX:-VerifyBeforeGC -XX:-VerifyAfterGC " + flags};
+  Settings settings = TestHeap::settings("-XX:-VerifyBeforeGC -XX:-VerifyAfterGC " + flags);
+  settings.marker = "prefetch";  // the default one cannot overflow
+  TestHeap t{settings};
   Root<RefArray<Object>> chain{t.m};
   for (int link = 0; link < 200; ++link) {
     const Root<RefArray<Object>> array{t.m, t.m.make_array<Field<Object>>(width, Generation::old)};
