@@ -1,0 +1,53 @@
+"""Picks the figures of results.csv from a result of `g1lab run`, `g1lab stats` or `g1lab mark`."""
+
+import statistics
+from typing import Any
+
+Row = dict[str, Any]
+
+YOUNG_KINDS = ("normal", "concurrent_start", "prepare_mixed")
+COPIED_KEYS = (
+    "pause_percent",
+    "pause_cpu_ms",
+    "gc_cpu_ms",
+    "ops_per_s",
+    "allocation_mb_per_s",
+    "promotion_mb_per_s",
+    "old_growth_percent",
+    "stalled_pauses",
+)
+
+
+def run_figures(result: dict[str, Any]) -> Row:
+    """None stands for what the result does not say. Given an empty result, this names the columns."""
+    pauses = result.get("pauses", {})
+    counts = {kind: summary["count"] for kind, summary in result.get("pauses_by_kind", {}).items()}
+    flags = result.get("decisive_flags", {})
+    phases = [phase for phase in result.get("cycle_phases", []) if not phase.get("aborted")]
+    markings = [phase["length_ms"] for phase in phases if phase["phase"] == "mark_from_roots"]
+    cycles = result.get("cycles") or {"completed": counts.get("cleanup", 0)}
+    return {
+        "pause_count": pauses.get("count"),
+        "pause_total_ms": pauses.get("total_ms"),
+        # Without a pause there is no percentile, and a 0 would pull a mean down.
+        **{f"pause_{key}": pauses[key] if pauses.get("count") else None for key in ("p50_ms", "p99_ms", "max_ms")},
+        "young_pauses": sum(counts.get(kind, 0) for kind in YOUNG_KINDS),
+        "mixed_pauses": counts.get("mixed", 0),
+        "full_pauses": counts.get("full", 0),
+        "cycles": cycles.get("completed"),
+        "old_regions_collected": cycles.get("old_regions_collected"),
+        **{key: result.get(key) for key in COPIED_KEYS},
+        "mmu_100ms": next((point["utilisation"] for point in result.get("mmu", []) if point["window_ms"] == 100), None),
+        "latency_p99_ms": (result.get("latency") or {}).get("p99_ms"),
+        "marking_ms": statistics.median(markings) if markings else None,
+        # Bare hex digits can pass for a number, as in 12e4, and R reads those after 0x as one.
+        "checksum": f"x{result['checksum']}" if result.get("checksum") else None,
+        "decisive_flags": " ".join(name for name, count in flags.items() if count > 0),
+        "idle_flags": " ".join(name for name, count in flags.items() if count == 0),
+    }
+
+
+def mark_figures(result: dict[str, Any]) -> Row:
+    (race,) = result["results"]
+    figures = {"median_ms": race["median_ms"]} | race | result
+    return {key: value for key, value in figures.items() if type(value) in (int, float) and key != "schema"}

@@ -1,0 +1,173 @@
+"""Turns each cell of a spec's grid into a point: the program, options and flags that its runs get."""
+
+import difflib
+import functools
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from g1lab.errors import BadInput
+from g1lab.hotspot import TWIN_OPTIONS, Jdk, find_jdk
+from g1lab.sweep.program import Program, default_binary
+from g1lab.sweep.spec import OWN_KEYS, Cell, Settings, Spec, Value, words
+
+OLDEST_JDK = 11
+SWEEP_SETTINGS = ("workload", "runtime", "java", "binary", "record", "config", "heap_multiple")
+RESERVED_OPTIONS = ("--json", "--out", "--help")
+FILE_FLAG = re.compile(r"(@|-XX:VMOptionsFile=|-XX:Flags=)(.+)", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Point:
+    cell: Cell
+    program: Program
+    jdk: Jdk | None  # None if g1lab is the runtime
+    workload: str
+    options: list[tuple[str, str | None]]  # g1lab's, each with its value
+    flags: list[str]  # the JVM's
+    record: bool
+
+    def option(self, name: str) -> str | None:
+        return dict(self.options).get(name)
+
+    def plugins(self) -> list[str]:
+        return [str(value) for name, value in self.options if name == "--plugin"]
+
+    def option_files(self) -> list[str]:
+        return [found[2] for found in map(FILE_FLAG.fullmatch, self.flags) if found]
+
+    def arguments(self) -> list[str]:
+        """For g1lab."""
+        options = (name if value is None else f"{name}={value}" for name, value in self.options)
+        return [self.workload, *options, *self.flags]
+
+    def work(self) -> list[str]:
+        """The workload, with the options that say what it does. The twin takes these."""
+        given = {name: value for name, value in self.options if name in TWIN_OPTIONS}
+        if self.jdk and not {"--size", "--ops"} <= given.keys():  # the twin's own defaults are not g1lab's
+            defaults = self.program.default_parameters(self.workload)
+            given = {name: str(defaults[name.removeprefix("--")]) for name in TWIN_OPTIONS} | given
+        return [self.workload, *(str(word) for option in given.items() for word in option)]
+
+
+def text_of(value: object) -> str:
+    """As a command line wants it: TOML's 1e6 is a float."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def describe(cell: Cell) -> str:
+    return ", ".join(f"{axis} = {text_of(value)}" for axis, value in cell.items())
+
+
+@contextmanager
+def blaming(cell: Cell) -> Iterator[None]:
+    """Adds the cell to the message of any bad input."""
+    try:
+        yield
+    except BadInput as error:
+        raise BadInput(f"{error}\n  (at {describe(cell)})" if cell else str(error)) from error
+
+
+def heap_flags(size: str) -> list[str]:
+    return [f"-Xms{size}", f"-Xmx{size}"]
+
+
+def points_of(spec: Spec) -> list[Point]:
+    programs = functools.cache(lambda binary: Program(binary, spec.command))
+    jdks = functools.cache(lambda java: find_jdk(java, OLDEST_JDK))
+    points = []
+    for cell in spec.cells():
+        with blaming(cell):
+            points.append(_point(spec, cell, programs, jdks))
+    return points
+
+
+def _point(spec: Spec, cell: Cell, programs: Callable[[str], Program], jdks: Callable[[str | None], Jdk]) -> Point:
+    config = spec.configs[str(cell["config"])] if spec.configs else {}
+    chosen: Settings = {**spec.fixed, **config, **cell}
+    if "workload" not in chosen:
+        raise BadInput('the spec names no workload; add a line such as workload = "cache" at its top')
+    workload = text_of(chosen["workload"])
+    runtime = chosen.get("runtime", "hotspot" if "java" in config or "java" in cell else "g1lab")
+    if runtime not in ("g1lab", "hotspot"):
+        raise BadInput(f'runtime is "g1lab" or "hotspot", not {runtime!r}')
+    record = chosen.get("record", False)
+    if not isinstance(record, bool):
+        raise BadInput(f"record is true or false, not {record!r}")
+    program = programs(_located(spec, chosen["binary"]) if "binary" in chosen else default_binary())
+    java = _located(spec, chosen["java"]) if "java" in chosen else None
+
+    # Later words win, so within a table the single settings follow `args`.
+    arguments: list[str] = []
+    layers: list[Settings] = [spec.fixed, {"args": spec.workload_args.get(workload, [])}, config, {**cell}]
+    for layer in layers:
+        for key, value in sorted(layer.items(), key=lambda setting: setting[0] != "args"):
+            if key in ("args", "plugin") or chosen[key] == value:
+                arguments += _arguments_for(key, value, program)
+    options, flags = _sort_arguments(arguments, program, spec.home)
+    if spec.command == "mark" and re.search(r"[./]", workload):
+        workload = str(spec.home / Path(workload).expanduser())
+    return Point(cell, program, jdks(java) if runtime == "hotspot" else None, workload, options, flags, record)
+
+
+def _located(spec: Spec, program: object) -> str:
+    """A name with no slash is left for PATH."""
+    return str(spec.home / Path(str(program)).expanduser()) if "/" in str(program) else str(program)
+
+
+def _arguments_for(key: str, value: Value | list[str], program: Program) -> list[str]:
+    text = text_of(value)
+    option = "--" + key.replace("_", "-")
+    if key in SWEEP_SETTINGS:
+        return []
+    if key == "args":
+        return words(value, key)
+    if key == "plugin":
+        return [f"--plugin={library}" for library in (value if isinstance(value, list) else [text])]
+    if key == "heap":
+        return heap_flags(text)
+    if key.startswith("marker_option."):
+        return [f"--marker-option={key.partition('.')[2]}={text}"]
+    if key in ("Xmx", "Xms", "Xmn"):
+        return [f"-{key}{text}"]
+    if re.fullmatch(r"[A-Z]\w*", key):
+        return [f"-XX:{'+' if value else '-'}{key}" if isinstance(value, bool) else f"-XX:{key}={text}"]
+    if option not in program.options:
+        options = (name.removeprefix("--").replace("-", "_") for name in program.options)
+        close = difflib.get_close_matches(key, [*OWN_KEYS, *SWEEP_SETTINGS, "args", "heap", *options], n=1)
+        hint = f"did you mean {close[0]}?" if close else "write a flag or an option as its bare name"
+        raise BadInput(f"'{key}' is no key of a spec, no option of `g1lab {program.command}` and no flag; {hint}")
+    if program.options[option]:
+        return [f"{option}={text}"]
+    if not isinstance(value, bool):
+        raise BadInput(f"{key} is true or false, not {value!r}")
+    return [option] if value else []
+
+
+def _sort_arguments(
+    arguments: list[str], program: Program, home: Path
+) -> tuple[list[tuple[str, str | None]], list[str]]:
+    """Into options and flags. Paths become absolute, as each run starts in a folder of its own."""
+    options: list[tuple[str, str | None]] = []
+    flags = []
+    rest = iter(arguments)
+    for word in rest:
+        name, equals, attached = word.partition("=")
+        if name in RESERVED_OPTIONS:
+            raise BadInput(f"{name} is not for a spec: the sweep keeps each run's result, and more with record = true")
+        if name in program.options:
+            value = attached if equals else next(rest, "") if program.options[name] else None
+            if value == "":
+                raise BadInput(f"{name} needs a value")
+            options.append((name, str(home / Path(value).expanduser()) if value and name == "--plugin" else value))
+        elif found := FILE_FLAG.fullmatch(word):
+            flags.append(found[1] + str(home / Path(found[2]).expanduser()))
+        elif word.startswith("-"):
+            flags.append(word)
+        else:
+            raise BadInput(f"'{word}' in args is no option, no option's value and no flag")
+    return options, flags

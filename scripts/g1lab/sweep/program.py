@@ -1,0 +1,78 @@
+"""Asks a g1lab program what it accepts, so that its tables of names exist only there."""
+
+import json
+import os
+import re
+import shutil
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from g1lab.errors import BadInput
+from g1lab.process import ask
+
+# `run` and `mark` check their arguments, then their output file, and only then start. So with a file that cannot
+# exist, they stop after the check.
+IMPOSSIBLE_FILE = "/dev/null/check.json"
+
+
+def default_binary() -> str:
+    return os.environ.get("G1LAB") or str(Path(__file__).resolve().parents[3] / "build" / "g1lab")
+
+
+class Program:
+    def __init__(self, binary: str, command: str) -> None:
+        found = shutil.which(binary)
+        if not found:
+            raise BadInput(f"no program {binary}")
+        self.path = os.path.abspath(found)
+        self.command = command
+        self._answers: dict[tuple[str, ...], str] = {}
+
+    @cached_property
+    def version(self) -> str:
+        return self._output("--version").strip()
+
+    @cached_property
+    def options(self) -> dict[str, bool]:
+        """For each option of the command, whether it takes a value."""
+        found = re.findall(r"^  (--[\w-]+)( (?!Needs:|Excludes:)\S)?", self._output(self.command, "--help"), re.M)
+        if not found:
+            raise BadInput(f"{self.path} is no g1lab program")
+        return {name: bool(value) for name, value in found}
+
+    def heaps_to_mark(self) -> list[str]:
+        listed = self._json("list")
+        return [entry["name"] for entry in (*listed["shapes"], *listed["workloads"])]
+
+    def default_parameters(self, workload: str) -> dict[str, int]:
+        parameters: dict[str, int] = self._json("run", workload)["parameters"]
+        return parameters
+
+    def check_flags(self, flags: Sequence[str]) -> None:
+        """An option file may hold options that g1lab skips, as production files do; a spec may not."""
+        for skipped in self._json("flags", *flags)["ignored"]:
+            if skipped["where"] == "command line":
+                raise BadInput(f"g1lab would ignore {skipped['option']}: {skipped['reason']}")
+
+    def check_arguments(self, arguments: Sequence[str]) -> None:
+        answer = ask([self.path, self.command, *arguments, "--json", IMPOSSIBLE_FILE])
+        if IMPOSSIBLE_FILE not in answer.stderr:
+            raise BadInput(self._complaint(answer.stderr))
+
+    def _json(self, *arguments: str) -> dict[str, Any]:
+        document: dict[str, Any] = json.loads(self._output(*arguments, "--json", "-"))
+        return document
+
+    def _output(self, *arguments: str) -> str:
+        if arguments not in self._answers:
+            answer = ask([self.path, *arguments])
+            if answer.returncode != 0:
+                raise BadInput(self._complaint(answer.stderr))
+            self._answers[arguments] = answer.stdout
+        return self._answers[arguments]
+
+    def _complaint(self, errors: str) -> str:
+        lines = errors.strip().splitlines()
+        return lines[-1].removeprefix("g1lab: ") if lines else f"{self.path} does not answer as g1lab does"
