@@ -13,9 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
-CONFIDENCE = 0.95
+RISK = 0.05
 RESAMPLES = 2000
-UPPER_QUANTILE = (1 + CONFIDENCE) / 2
+UPPER_QUANTILE = 1 - RISK / 2
 
 Sample = Sequence[float]
 Floats = NDArray[np.float64]
@@ -67,26 +67,26 @@ class Ranking:
     order: list[int]  # best first
     scores: list[float]  # each setting's mean, or the geometric mean of its means
     testable: list[bool]  # whether it has two runs or more of everything
-    differs: NDArray[np.bool_]  # [i, j]: whether two settings differ by more than noise
+    p_values: Floats  # [i, j]: of Welch's test that two settings are equal; 1 if there is no test
+    tied_with_best: list[int]  # the other settings that are not shown to be worse
 
     @property
     def best(self) -> int:
         return self.order[0]
 
-    @property
-    def tied_with_best(self) -> list[int]:
-        """The other settings that are not shown to be worse."""
-        return [index for index in self.order[1:] if not self.differs[self.best, index]]
+    def clear_differences(self, pairs: Sequence[tuple[int, int]], risk: float = RISK) -> list[tuple[int, int]]:
+        """The pairs that differ, with at most this chance that any of them does so by luck."""
+        return [pair for pair in pairs if self.p_values[pair] * len(pairs) < risk]
 
 
 def rank(settings: Sequence[Sequence[Sample]], higher_is_better: bool = False) -> Ranking:
     """Ranks settings, each of which has a sample for each of the same workloads.
 
-    The best of many equal settings looks good by luck alone, so Welch's test is run on all pairs, and Benjamini and
-    Hochberg's procedure keeps the expected share of false differences to 5%.
+    The best of many equal settings looks good by luck alone. So the chance that any setting is called worse, though
+    none is truly better, is kept to 5% for the whole ranking.
     """
     summaries = [_summarise(samples, [1 / len(samples)] * len(samples)) for samples in settings]
-    logs, variances, freedoms = np.array(summaries).T
+    logs, variances, freedoms = np.reshape(summaries, (-1, 3)).T
     testable = ~np.isnan(variances)
     first, second = np.nonzero(np.triu(np.outer(testable, testable), 1))
     with np.errstate(divide="ignore", invalid="ignore"):
@@ -95,10 +95,10 @@ def rank(settings: Sequence[Sequence[Sample]], higher_is_better: bool = False) -
         variance = variances[first] + variances[second]
         freedom = variance**2 / (variances[first] ** 2 / freedoms[first] + variances[second] ** 2 / freedoms[second])
         p_values = 2 * special.stdtr(np.nan_to_num(freedom, nan=1), -distance / np.sqrt(variance))
-    differs = np.zeros((len(settings), len(settings)), dtype=np.bool_)
-    differs[first, second] = differs[second, first] = _discoveries(np.nan_to_num(p_values, nan=1))
-    order = np.argsort(-logs if higher_is_better else logs, kind="stable")
-    return Ranking(order.tolist(), np.exp(logs).tolist(), testable.tolist(), differs)
+    matrix = np.ones((len(settings), len(settings)))
+    matrix[first, second] = matrix[second, first] = np.nan_to_num(p_values, nan=1)
+    order = np.argsort(-logs if higher_is_better else logs, kind="stable").tolist()
+    return Ranking(order, np.exp(logs).tolist(), testable.tolist(), matrix, _contenders(order, matrix)[1:])
 
 
 def front(points: Sequence[tuple[float, float]]) -> list[int]:
@@ -114,7 +114,7 @@ def _product_of_means(samples: Sequence[Sample], powers: Sequence[float], seed: 
     log, variance, freedom = _summarise(samples, powers)
     if not math.isfinite(log):
         return Estimate(math.nan)
-    if math.isnan(variance) or min(map(min, samples)) <= 0:
+    if math.isnan(variance) or any(min(sample) <= 0 for sample in samples):
         return Estimate(math.exp(log))
     random = np.random.default_rng(seed)
     resampled = np.dot(powers, np.log([_resampled_means(sample, random) for sample in samples]))
@@ -157,7 +157,12 @@ def _margins(deviations: Floats, variance: float, freedom: float) -> tuple[float
     return min(0.0, float(below * stretch)), max(0.0, float(above * stretch))
 
 
-def _discoveries(p_values: Floats) -> NDArray[np.bool_]:
-    ordered = np.sort(p_values)
-    passed = ordered[ordered * len(ordered) <= (1 - CONFIDENCE) * np.arange(1, len(ordered) + 1)]
-    return p_values <= passed.max(initial=-1)
+def _contenders(order: list[int], p_values: Floats) -> list[int]:
+    """Drops the settings that another beats, allowing for the number of pairs still in the race, until none drops."""
+    while len(order) > 1:
+        clear = p_values[np.ix_(order, order)] * math.comb(len(order), 2) < RISK
+        beaten = np.triu(clear).any(axis=0)
+        if not beaten.any():
+            break
+        order = [index for index, is_beaten in zip(order, beaten, strict=True) if not is_beaten]
+    return order

@@ -85,7 +85,14 @@ def test_the_interval_of_a_geometric_mean_covers_the_truth(count: int) -> None:
 def test_equal_settings_are_seldom_called_different(settings: int, count: int) -> None:
     random = np.random.default_rng(2)
     rankings = [estimates.rank([[runs(random, 5, count)] for _ in range(settings)]) for _ in range(TRIALS)]
-    assert sum(ranking.differs.any() for ranking in rankings) / TRIALS <= 0.07
+    assert sum(len(ranking.tied_with_best) < settings - 1 for ranking in rankings) / TRIALS <= 0.07
+
+
+def test_far_worse_settings_do_not_break_a_tie_at_the_top() -> None:
+    random = np.random.default_rng(5)
+    means = [5] * 10 + [500] * 10
+    rankings = [estimates.rank([[runs(random, mean, 5, 0.05)] for mean in means]) for _ in range(200)]
+    assert sum({ranking.best, *ranking.tied_with_best} == set(range(10)) for ranking in rankings) / 200 >= 0.93
 
 
 def test_a_real_difference_is_found_with_five_repeats() -> None:
@@ -97,7 +104,7 @@ def test_a_real_difference_is_found_with_five_repeats() -> None:
 def test_two_settings_differ_when_welchs_test_says_so() -> None:
     random = np.random.default_rng(4)
     pairs = [(runs(random, 100, 4, 0.001), runs(random, 100.3, 6, 0.002)) for _ in range(100)]
-    ours = [estimates.rank([[first], [second]]).differs[0, 1] for first, second in pairs]
+    ours = [not estimates.rank([[first], [second]]).tied_with_best for first, second in pairs]
     assert ours == [stats.ttest_ind(*pair, equal_var=False).pvalue < 0.05 for pair in pairs]
     assert 20 < sum(ours) < 90
 
@@ -114,7 +121,7 @@ def test_a_ranking_has_ties_and_a_direction() -> None:
 def test_zeros_and_constants_are_ranked() -> None:
     ranking = estimates.rank([[[0, 0, 0]], [[0, 0, 0]], [[0, 0, 5]], [[4, 4, 4]], [[4, 4, 4]]])
     assert ranking.tied_with_best == [1, 2]
-    assert not ranking.differs[3, 4]
+    assert ranking.clear_differences([(0, 3), (3, 4)]) == [(0, 3)]
 
 
 def test_over_several_workloads_the_geometric_mean_decides() -> None:
