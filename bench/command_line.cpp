@@ -17,6 +17,7 @@
 #include "bench/python.h"
 #include "bench/run_command.h"
 #include "bench/settings_commands.h"
+#include "bench/stats_command.h"
 #include "regions/errors.h"
 
 namespace g1 {
@@ -227,6 +228,20 @@ CLI::App& add_check(CLI::App& app, CheckRequest& request) {
   return command;
 }
 
+CLI::App& add_stats(CLI::App& app, StatsRequest& request) {
+  CLI::App& command = *app.add_subcommand("stats", "Report the pauses in GC logs of HotSpot (JDK 9 on) or g1lab");
+  command.footer(
+      "Examples:\n  g1lab stats gc.log\n  g1lab stats gc.log* --warmup 60 --json result.json\n  kubectl logs my-pod | "
+      "g1lab stats -");
+  command.add_option("LOG", request.logs, "Files in any order, plain or gzipped; - is standard input")
+      ->required()
+      ->take_all()
+      ->type_name("");
+  add_warmup(command, request.warmup_s);
+  add_json(command, request.json);
+  return command;
+}
+
 CLI::App& add_flags(CLI::App& app, SettingsRequest& request) {
   CLI::App& command = add_heap_command(app, "flags", "Show the effective settings, and what was skipped and why",
                                        "  g1lab flags -Xmx4g\n"
@@ -277,11 +292,13 @@ int dispatch(int argc, const char* const* argv) {
   RunRequest run_request;
   MarkRequest mark_request;
   CheckRequest check_request;
+  StatsRequest stats_request;
   SettingsRequest settings_request;
   std::optional<std::string> list_json;
   const CLI::App& run = add_run(app, run_request);
   const CLI::App& mark = add_mark(app, mark_request);
   const CLI::App& check = add_check(app, check_request);
+  const CLI::App& stats = add_stats(app, stats_request);
   const CLI::App& flags = add_flags(app, settings_request);
   const CLI::App& list = add_list(app, list_json);
   const CLI::App& topology = add_topology(app, settings_request);
@@ -302,6 +319,8 @@ int dispatch(int argc, const char* const* argv) {
   if (check) return check_command(check_request);
   if (mark) {
     mark_command(mark_request);
+  } else if (stats) {
+    stats_command(stats_request);
   } else if (flags && flags.count("--reference") > 0) {
     show_flag_reference(settings_request);
   } else if (flags) {

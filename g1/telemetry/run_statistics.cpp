@@ -17,14 +17,6 @@ PauseSpan starting_in(PauseSpan pauses, Interval interval) {
   return {first, std::ranges::upper_bound(first, pauses.end(), interval.end_ms, {}, &PauseFacts::start_ms)};
 }
 
-void add_phase_lengths(LengthsByName& by_phase, const std::vector<PhaseLength>& phases) {
-  for (auto phase = phases.begin(); phase != phases.end(); ++phase) {
-    std::vector<double>& lengths = by_phase[phase->key];
-    if (std::ranges::find(phases.begin(), phase, phase->key, &PhaseLength::key) == phase) lengths.push_back(0);
-    lengths.back() += phase->length_ms;
-  }
-}
-
 RunStatistics::ByName statistics_by_name(LengthsByName lengths) {
   RunStatistics::ByName statistics;
   for (auto& entry : lengths) statistics.emplace(entry.first, pause_statistics(std::move(entry.second)));
@@ -106,7 +98,7 @@ RunStatistics::RunStatistics(PauseSpan facts, const Measurement& measurement) : 
   for (const PauseFacts& pause : counted) {
     lengths_ms.push_back(pause.length_ms);
     by_kind[pause.kind].push_back(pause.length_ms);
-    add_phase_lengths(by_phase, pause.phases);
+    for_each_phase_total(pause.phases, [&](std::string_view key, double ms) { by_phase[key].push_back(ms); });
     if (pause.safepoint_ms) safepoints_ms.push_back(*pause.safepoint_ms);
     if (pause.cpu_ms) {
       pause_cpu_ms = pause_cpu_ms.value_or(0) + *pause.cpu_ms;

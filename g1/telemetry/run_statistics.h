@@ -1,6 +1,7 @@
 // The statistics that `g1lab run` and `g1lab stats` share. docs/stats.md defines each figure.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <map>
 #include <nlohmann/json_fwd.hpp>
@@ -19,6 +20,17 @@ struct PhaseLength {
   std::string_view key;
   double length_ms = 0;
 };
+
+/// Calls `visit(key, total_ms)` once for each distinct phase, since optional rounds repeat theirs.
+template <class Visit>
+void for_each_phase_total(std::span<const PhaseLength> phases, Visit visit) {
+  for (auto phase = phases.begin(); phase != phases.end(); ++phase) {
+    if (std::ranges::find(phases.begin(), phase, phase->key, &PhaseLength::key) != phase) continue;
+    double total_ms = 0;
+    for (auto same = phase; same != phases.end(); ++same) total_ms += same->key == phase->key ? same->length_ms : 0;
+    visit(phase->key, total_ms);
+  }
+}
 
 /// What is known of one pause. The names are keys in JSON, and their text belongs to the caller.
 struct PauseFacts {

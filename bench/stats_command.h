@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace g1 {
+
+struct StatsRequest {
+  std::vector<std::string> logs;
+  std::optional<double> warmup_s;
+  std::optional<std::string> json;
+};
+
+/// `g1lab stats`. Throws BadInput.
+void stats_command(const StatsRequest& request);
+
+}  // namespace g1
