@@ -83,14 +83,4 @@ std::string pause_table(const RunStatistics& statistics, const RefinementStalls&
   return lines.empty() ? table : table + '\n' + lines;
 }
 
-std::string pause_table(const Summary& summary) {
-  if (summary.pause_ms.empty()) return "No pauses: eden never filled. Raise --ops, or lower -Xmn.\n";
-  std::string table = heading_row("Pause");
-  for (const auto& [kind, lengths] : summary.pause_ms) table += row(name_of(kind).title, pause_statistics(lengths));
-  table += row("All pauses", summary.pauses()) + row("Time to safepoint", pause_statistics(summary.safepoint_ms));
-  if (summary.stalls.count > 0)
-    table += total_cells("Mutator refinement", summary.stalls.count, summary.stalls.total_ms) + '\n';
-  return table;
-}
-
 }  // namespace g1

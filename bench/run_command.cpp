@@ -10,11 +10,15 @@
 #include "bench/console.h"
 #include "bench/exit_status.h"
 #include "bench/interruption.h"
+#include "bench/output_folder.h"
 #include "bench/progress_line.h"
 #include "bench/report.h"
+#include "bench/run_meter.h"
 #include "bench/run_result.h"
 #include "concurrent/clock.h"
+#include "g1/collector.h"
 #include "g1/stress.h"
+#include "g1/telemetry/log.h"
 #include "g1/telemetry/log/config.h"
 #include "g1/telemetry/result.h"
 #include "regions/errors.h"
@@ -24,7 +28,7 @@ namespace {
 
 Parameters parameters_of(const RunRequest& request, const Parameters& defaults) {
   return {.size = request.size.value_or(defaults.size),
-          .ops = request.ops.value_or(defaults.ops),
+          .ops = request.ops.value_or(request.duration_s || request.cycles ? unlimited_ops : defaults.ops),
           .threads = request.threads.value_or(defaults.threads),
           .seed = request.seed.value_or(defaults.seed),
           .gcs = request.gcs.value_or(defaults.gcs)};
@@ -60,6 +64,24 @@ void refuse_shared_file(const Settings& settings, const std::string& json_path) 
   }
 }
 
+void refuse_shared_files(const OutputFolder& folder, const Settings& settings, const RunRequest& request) {
+  if (request.json) folder.refuse_own_file(*request.json, "--json");
+  for (const logging::OutputConfig& output : logging::parse_config(settings.logs).outputs) {
+    if (output.target.kind == logging::Target::Kind::file) folder.refuse_own_file(output.target.file_pattern, "-Xlog");
+  }
+}
+
+void refuse_endless_warmup(const RunRequest& request) {
+  if (request.duration_s && request.warmup_s >= request.duration_s) {
+    throw BadInput("--duration includes --warmup, so it must be the longer of the two");
+  }
+}
+
+Recorder::Keep records_for(const RunRequest& request) {
+  if (request.out) return Recorder::Keep::everything;
+  return request.json ? Recorder::Keep::records : Recorder::Keep::summary;
+}
+
 /// Runs `step`, and notes in `run` if the heap fails in it.
 template <class Step>
 void note_failure(RunResult& run, Step step) {
@@ -83,16 +105,24 @@ void note_resources(RunResult& run, Instant start) {
   run.user_ms = usage.user_ms;
   run.system_ms = usage.system_ms;
   run.peak_resident_bytes = usage.peak_resident_bytes;
+  run.provenance.end();
 }
 
 /// Fills in `run`. Returns why the log is incomplete, if it is: that must not cost the result too.
-std::optional<BadInput> measure(RunResult& run, const Settings& settings, Recorder& recorder, Progress& progress) {
+std::optional<BadInput> measure(RunResult& run, const RunRequest& request, const Settings& settings, Recorder& recorder,
+                                Sink* folder_log, Progress& progress) {
+  DecisiveFlags decisive_flags(settings);
+  const bool waits_for_cycles = request.cycles && !request.duration_s && !request.ops;
+  const auto watch = waits_for_cycles ? std::make_unique<CycleWatch>() : nullptr;
   const Instant start = now();
-  Heap heap(settings, {&recorder});
+  Heap heap(settings, {&recorder, &decisive_flags, watch.get(), folder_log});
+  run.origin = heap.collector().reporter.origin();
+  RunMeter meter(request, heap.collector().reporter, watch.get());
+  progress.schedule.set_plan(meter.plan());
   std::optional<ProgressLine> progress_line;
   if (!logs_to_a_stream(settings)) {
     progress_line.emplace([&] {
-      return fmt::format("{}: {} of {} ops, {} pauses", run.workload, progress.ops_done.load(), run.parameters.ops,
+      return fmt::format("{}: {}, {} pauses", run.workload, ops_text(progress.schedule.ops_done(), run.parameters),
                          recorder.pause_count());
     });
   }
@@ -100,6 +130,7 @@ std::optional<BadInput> measure(RunResult& run, const Settings& settings, Record
     run.checksum = run_workload(heap, find_workload(run.workload), run.parameters, progress);
     if (!run.checksum) run.outcome = Outcome::interrupted;
   });
+  meter.end(progress.schedule, run);
   std::optional<BadInput> log_error;
   try {
     heap.close();
@@ -107,7 +138,7 @@ std::optional<BadInput> measure(RunResult& run, const Settings& settings, Record
     log_error = error;
   }
   note_failure(run, [&] { heap.check_verified(); });
-  run.ops_done = progress.ops_done;
+  run.decisive_flags = decisive_flags.tally();
   note_resources(run, start);
   return log_error;
 }
@@ -120,7 +151,12 @@ int run_command(const RunRequest& request) {
   run.workload = workload.name;
   run.parameters = parameters_of(request, workload.defaults);
   validate(workload, run.parameters);
+  refuse_endless_warmup(request);
   Options options = options_of(request, request.stress_seed.value_or(run.parameters.seed));
+  Progress progress;
+  const Interruption interruption(progress.stop);
+  std::optional<OutputFolder> folder;
+  if (request.out) refuse_shared_files(folder.emplace(*request.out), options.settings, request);
   const Report report(request.json);
   if (report.json_is_standard_output()) {
     for (std::string& log : options.settings.logs) log = logging::avoid_standard_output(log);
@@ -128,22 +164,32 @@ int run_command(const RunRequest& request) {
     refuse_shared_file(options.settings, *request.json);
   }
   // A log that is piped into `head` must not cost the result. With none to write, the run may as well end there.
-  if (request.json) std::signal(SIGPIPE, SIG_IGN);
+  if (request.json || request.out) std::signal(SIGPIPE, SIG_IGN);
 
-  Progress progress;
-  const Interruption interruption(progress.stop);
-  Recorder recorder(report.wants_json() ? Recorder::Keep::everything : Recorder::Keep::summary);
-  const std::optional<BadInput> log_error = measure(run, options.settings, recorder, progress);
+  Recorder recorder(records_for(request));
+  const auto folder_log = folder ? make_standard_log_sink(options.settings, folder->log_path()) : nullptr;
+  std::optional<BadInput> lost_output = measure(run, request, options.settings, recorder, folder_log.get(), progress);
 
-  if (log_error) tell(log_error->what());
+  if (lost_output) tell(lost_output->what());
   if (!run.error.empty()) tell(run.error);
-  report.deliver(run_table(run, recorder.summary()),
-                 std::function([&](OutputFile& out) { write_result(out, run_json(run, options), recorder); }));
+  if (run.requests && !run.requests->kept_up) {
+    tell("the workload could not keep up with --rate, so its latency is that of a growing queue");
+  }
+  const std::function write_json = [&](OutputFile& out) {
+    write_result(out, run_json(run, request, options), recorder);
+  };
+  try {
+    if (folder) folder->fill(recorder, run.origin, write_json);
+  } catch (const BadInput& error) {
+    lost_output = error;
+    tell(error.what());
+  }
+  report.deliver(run_table(run, recorder.summary()), write_json);
 
   if (run.outcome == Outcome::verify_failed) return exit_status::verify_failed;
   if (run.outcome == Outcome::out_of_memory) return exit_status::out_of_memory;
   if (run.outcome == Outcome::interrupted) return exit_status::interrupted_by(Interruption::signal());
-  return log_error ? exit_status::bad_input : exit_status::done;
+  return lost_output || run.outcome == Outcome::no_cycle ? exit_status::bad_input : exit_status::done;
 }
 
 }  // namespace g1

@@ -16,27 +16,70 @@ namespace g1 {
 namespace {
 
 const char* name_of(Outcome outcome) {
-  constexpr std::array names{"ok", "out_of_memory", "verify_failed", "interrupted"};
+  constexpr std::array names{"ok", "out_of_memory", "verify_failed", "interrupted", "no_cycle"};
   return names[static_cast<std::size_t>(outcome)];
 }
 
 std::string in_hex(std::uint64_t checksum) { return fmt::format("{:016x}", checksum); }
 
+const char* name_of(Ending ending) {
+  constexpr std::array names{"ops", "duration", "cycles"};
+  return names[static_cast<std::size_t>(ending)];
+}
+
+template <class Value>
+nlohmann::json or_null(const std::optional<Value>& value) {
+  return value ? nlohmann::json(*value) : nlohmann::json();
+}
+
+std::string outcome_line(const RunResult& run) {
+  std::string line = fmt::format("{}: {}", run.workload, name_of(run.outcome));
+  if (run.checksum) line += ", checksum " + in_hex(*run.checksum);
+  if (!run.checksum || run.ending != Ending::ops) line += ", after " + ops_text(run.ops_done, run.parameters);
+  return line + '\n';
+}
+
+std::string pause_lines_of(const Summary& summary) {
+  if (summary.pauses == 0) return "No pauses: eden never filled. Raise --ops, or lower -Xmn.\n";
+  RunStatistics statistics = summary.statistics();
+  statistics.pauses_by_phase.clear();  // they would double the table
+  return pause_table(statistics, summary.stalls);
+}
+
+std::string step_lines(const RunResult& run) {
+  std::string text = fmt::format("CPU time of the collector: {:.1f} ms", run.gc_cpu_ms);
+  text += run.ops_per_s ? fmt::format("; {:.0f} ops/s\n", *run.ops_per_s) : "\n";
+  if (!run.requests) return text;
+  const PauseStatistics latency = run.requests->latency.statistics();
+  text += fmt::format("Latency of {} requests: p50 {:.3f}, p90 {:.3f}, p99 {:.3f}, p99.9 {:.3f}, max {:.3f} ms\n",
+                      latency.count, latency.p50_ms, latency.p90_ms, latency.p99_ms, latency.p999_ms, latency.max_ms);
+  return text;
+}
+
+void add_requests(nlohmann::json& json, const Requests& requests) {
+  json["latency"] = statistics_json(requests.latency.statistics());
+  json["kept_up"] = requests.kept_up;
+  json["unserved_requests"] = requests.unserved;
+}
+
 }  // namespace
+
+std::string ops_text(std::uint64_t done, const Parameters& parameters) {
+  return parameters.ops == unlimited_ops ? fmt::format("{} ops", done)
+                                         : fmt::format("{} of {} ops", done, parameters.ops);
+}
 
 std::string run_table(const RunResult& run, const Summary& summary) {
   const Occupancy& heap = summary.ended.occupancy;
-  std::string text = fmt::format("{}: {}, {}\n", run.workload, name_of(run.outcome),
-                                 run.checksum ? "checksum " + in_hex(*run.checksum)
-                                              : fmt::format("after {} of {} ops", run.ops_done, run.parameters.ops));
+  std::string text = outcome_line(run);
   text += fmt::format("{:.2f} s wall, {:.2f} s CPU, {} MB allocated, {} of {} MB committed, {} marking cycles\n",
                       run.wall_ms / 1000, (run.user_ms + run.system_ms) / 1000, summary.ended.allocated_bytes / mb,
                       heap.committed_bytes() / mb, heap.max_bytes() / mb, summary.cycles.completed);
   if (summary.oversubscribed()) text += "Oversubscribed: there were more workers or mutators than CPUs.\n";
-  return text + '\n' + pause_table(summary) + marking_lines(summary) + counter_table(summary);
+  return text + '\n' + pause_lines_of(summary) + step_lines(run) + marking_lines(summary) + counter_table(summary);
 }
 
-nlohmann::json run_json(const RunResult& run, const Options& options) {
+nlohmann::json run_json(const RunResult& run, const RunRequest& request, const Options& options) {
   const Parameters& parameters = run.parameters;
   const Settings& settings = options.settings;
   nlohmann::json json{{"outcome", name_of(run.outcome)},
@@ -44,11 +87,21 @@ nlohmann::json run_json(const RunResult& run, const Options& options) {
                       {"workload", run.workload},
                       {"parameters",
                        {{"size", parameters.size},
-                        {"ops", parameters.ops},
+                        {"ops", parameters.ops == unlimited_ops ? nlohmann::json() : nlohmann::json(parameters.ops)},
                         {"threads", parameters.threads},
                         {"seed", parameters.seed},
                         {"gcs", parameters.gcs}}},
+                      {"schedule",
+                       {{"duration_s", or_null(request.duration_s)},
+                        {"cycles", or_null(request.cycles)},
+                        {"warmup_s", or_null(request.warmup_s)},
+                        {"rate", or_null(request.rate)}}},
+                      {"ended_by", run.outcome == Outcome::ok ? nlohmann::json(name_of(run.ending)) : nlohmann::json()},
                       {"ops_done", run.ops_done},
+                      {"ops_per_s", or_null(run.ops_per_s)},
+                      {"gc_cpu_ms", rounded(run.gc_cpu_ms)},
+                      {"decisive_flags", run.decisive_flags},
+                      {"provenance", run.provenance.json(options, parameters.seed)},
                       {"marker", settings.marker},
                       {"marker_options", marker_choice(settings).options},
                       {"termination", settings.termination},
@@ -64,6 +117,7 @@ nlohmann::json run_json(const RunResult& run, const Options& options) {
                       {"cpu_ms", rounded(run.user_ms + run.system_ms)},
                       {"system_ms", rounded(run.system_ms)},
                       {"peak_resident_bytes", run.peak_resident_bytes}};
+  if (run.requests) add_requests(json, *run.requests);
   if (settings.stress) json["stress_seed"] = settings.stress_seed;
   if (!run.error.empty()) json["error"] = run.error;
   return json;

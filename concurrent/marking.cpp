@@ -33,12 +33,14 @@ bool Marking::step(unsigned worker, std::size_t budget, Sharing sharing, bool so
 
 bool Marking::work_is_visible() const { return !grey_.empty() || !backlog_.empty() || marker_->has_stealable_work(); }
 
-void Marking::run_phase(Gang& gang, unsigned workers, const std::function<bool(unsigned, const Termination&)>& work) {
+void Marking::run_phase(Gang& gang, unsigned workers, bool in_pause,
+                        const std::function<bool(unsigned, const Termination&)>& work) {
   std::unique_ptr<Termination> termination = marker_->make_termination();
   if (!termination) termination = choice_.termination.make();
   gang.run(workers, [&](unsigned worker) {
     if (!termination->join(worker)) return;
     MarkWorkerStats& stats = workers_[worker].stats;
+    const Instant start = now();
     const double cpu_before = thread_cpu_ms();
     for (bool more = true; more;) {
       if (!work(worker, *termination)) {
@@ -50,12 +52,13 @@ void Marking::run_phase(Gang& gang, unsigned workers, const std::function<bool(u
       stats.idle_ms += idle.lap();
     }
     stats.cpu_ms += thread_cpu_ms() - cpu_before;
+    stats.shifts.push_back({start, now(), in_pause});
   });
 }
 
 void Marking::finish(Gang& gang, unsigned workers) {
   if (grey_.empty()) return;
-  run_phase(gang, workers, [&](unsigned worker, const Termination& termination) {
+  run_phase(gang, workers, /*in_pause=*/true, [&](unsigned worker, const Termination& termination) {
     while (step(worker, step_budget, sharing_among(workers), termination.someone_is_idle())) {
     }
     return true;
@@ -63,7 +66,7 @@ void Marking::finish(Gang& gang, unsigned workers) {
 }
 
 void Marking::run_concurrently(Gang& gang, unsigned workers, Safepoint& safepoint, const std::atomic<bool>& aborted) {
-  run_phase(gang, workers, [&](unsigned worker, const Termination& termination) {
+  run_phase(gang, workers, /*in_pause=*/false, [&](unsigned worker, const Termination& termination) {
     // A worker is in the running set only while it has work, so that no pause waits for an idle one.
     Safepoint::Participant self{safepoint, Safepoint::Role::worker};
     for (bool more = true; more && !aborted; self.poll()) {
@@ -96,7 +99,8 @@ std::vector<MarkWorkerStats> Marking::worker_stats() const {
   for (const WorkerState& worker : workers_) {
     MarkWorkerStats& stats = all.emplace_back(worker.stats);
     if (!worker.found) continue;
-    for (const Region& region : memory_.regions.committed()) stats.marked_bytes += (*worker.found)[region.index].live_bytes;
+    for (const Region& region : memory_.regions.committed())
+      stats.marked_bytes += (*worker.found)[region.index].live_bytes;
   }
   return all;
 }

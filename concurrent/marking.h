@@ -4,11 +4,19 @@
 #include <memory>
 #include <vector>
 
+#include "concurrent/clock.h"
 #include "concurrent/gang.h"
 #include "concurrent/marker_choice.h"
 #include "concurrent/safepoint.h"
 
 namespace g1 {
+
+/// From a worker's joining a phase of marking until it left.
+struct MarkShift {
+  Instant start;
+  Instant end;
+  bool in_pause = false;
+};
 
 /// What one worker has done in a marking so far.
 struct MarkWorkerStats {
@@ -17,6 +25,7 @@ struct MarkWorkerStats {
   double cpu_ms = 0;
   double idle_ms = 0;
   double longest_yield_ms = 0;  // from the request for a pause until this worker stopped for it
+  std::vector<MarkShift> shifts{};
 };
 
 /// One marking of a heap: the driver around a Marker. It feeds the marker, and owns yielding, aborting and termination.
@@ -56,7 +65,8 @@ class Marking {
   };
 
   /// `work` takes steps until its worker is idle, and returns false instead if the marking is to be abandoned.
-  void run_phase(Gang& gang, unsigned workers, const std::function<bool(unsigned, const Termination&)>& work);
+  void run_phase(Gang& gang, unsigned workers, bool in_pause,
+                 const std::function<bool(unsigned, const Termination&)>& work);
 
   const HeapMemory& memory_;
   const Snapshot& snapshot_;

@@ -18,6 +18,7 @@ Mutator::Mutator(Heap& heap)
       seat_{collector_.seats},
       participant_{collector_.safepoint, Safepoint::Role::mutator} {
   collector_.roots.add(thread_);
+  collector_.reporter.mutator_attached(this);
   refresh_barrier();
 }
 
@@ -27,6 +28,7 @@ Mutator::~Mutator() {
   collector_.cycle.satb().flush(thread_.satb_log);
   collector_.refinement.add(thread_.unreported_cards);
   collector_.roots.remove(thread_);
+  collector_.reporter.mutator_detached(this);
 }
 
 void Mutator::refresh_barrier() { barrier_.refresh(collector_.cycle.logging(), collector_.memory.cards.current()); }

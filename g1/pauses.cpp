@@ -8,7 +8,8 @@ namespace g1 {
 
 Pauses::Pauses(const Parts& parts)
     : parts_{parts},
-      evacuation_{parts.memory, parts.roots, parts.gang, parts.settings, parts.stress},
+      journal_{parts.world.wants_detail() ? std::make_unique<RegionJournal>(parts.memory.regions) : nullptr},
+      evacuation_{parts.memory, parts.roots, parts.gang, parts.settings, parts.stress, journal_.get()},
       compaction_{parts.memory, parts.roots, parts.gang, parts.settings},
       candidates_{parts.memory} {}
 
@@ -51,7 +52,9 @@ void Pauses::pause(PauseKind kind, Cause cause, unsigned gc_id, const std::funct
                              parts_.gang.size());
 
   verify(parts_.settings.verify_before_gc);
+  if (journal_) journal_->begin(pause);
   body(pause);
+  if (journal_) journal_->end();
   verify(parts_.settings.verify_after_gc);
 
   pause.remset_bytes = parts_.memory.remsets.budget().used();
@@ -205,6 +208,7 @@ void Pauses::remark(PauseEvent& pause) {
 
   const std::vector<MarkedRegion> old_regions =
       reclaim_empty_regions(parts_.memory, cycle, parts_.allocator.old_region());
+  if (journal_) journal_->marked(old_regions);
   pause.sample.after = parts_.allocator.occupancy();
   phases.end(Phase::reclaim_empty_regions);
 

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 
 #include "concurrent/refinement.h"
 #include "g1/allocator.h"
@@ -15,6 +16,7 @@
 #include "g1/evacuation/evacuation.h"
 #include "g1/pacer.h"
 #include "g1/policy/policy.h"
+#include "g1/telemetry/region_journal.h"
 #include "g1/world.h"
 
 namespace g1 {
@@ -65,6 +67,7 @@ class Pauses {
   void verify(bool wanted);
 
   Parts parts_;
+  std::unique_ptr<RegionJournal> journal_;  // null unless a sink wants detail
   Evacuation evacuation_;
   Compaction compaction_;
   Candidates candidates_;

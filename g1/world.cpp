@@ -5,6 +5,7 @@
 namespace g1 {
 
 bool World::try_stopped(Safepoint::Participant& self, const std::function<void()>& body) {
+  const double cpu_before_ms = thread_cpu_ms();
   const std::optional<Safepoint::Stop> stop = self.try_stop_world();
   if (!stop) return false;
   stop_ = *stop;
@@ -18,8 +19,10 @@ bool World::try_stopped(Safepoint::Participant& self, const std::function<void()
   }
   // This thread runs again at once, so no other stop can begin before it is through.
   const auto actions = std::exchange(after_resuming_, {});
+  const bool mutator_leads = pauses_.empty() || pauses_.front().cause != Cause::cycle;
   reporter_.publish_after([&] { self.resume_world(); }, std::exchange(pauses_, {}));
   for (const auto& action : actions) action();
+  if (mutator_leads) reporter_.mutator_led_pause(thread_cpu_ms() - cpu_before_ms);
   return true;
 }
 

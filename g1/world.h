@@ -21,6 +21,8 @@ class World {
   /// Once the heap is ready: the time before is no mutator's.
   void start_mutator_clock() { last_end_ms_ = reporter_.ms(); }
 
+  [[nodiscard]] bool wants_detail() const { return reporter_.wants_detail(); }
+
   /// Runs `body` with all other threads stopped. Returns false instead if another thread's stop came first.
   /// If `body` throws, the heap is broken for good: see `rethrow_failure`.
   bool try_stopped(Safepoint::Participant& self, const std::function<void()>& body);

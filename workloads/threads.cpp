@@ -12,6 +12,7 @@ namespace g1 {
 
 void Worker::end_steps(const Parameters& parameters) {
   repeat(parameters.gcs, [&](std::uint64_t) { mutator.collect(); });
+  progress_.schedule.thread_ended();
   if (!progress_.after_steps) return;
   if (++progress_.threads_past_steps == parameters.threads) {
     mutator.blocking(progress_.after_steps);

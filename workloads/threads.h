@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "g1/g1.h"
+#include "workloads/stepper.h"
 #include "workloads/workload.h"
 
 namespace g1 {
@@ -26,14 +27,12 @@ class Worker {
     }
   }
 
-  /// The same for the workload's steps, which count as progress.
+  /// The same for the workload's steps, which come when `Progress::schedule` says and may end early by it.
   template <class Step>
   void take_steps(std::uint64_t count, Step step) {
-    constexpr std::uint64_t batch = 256;
-    for (std::uint64_t first = 0; first < count; first += batch) {
-      const std::uint64_t steps = std::min(batch, count - first);
+    Stepper stepper{progress_.schedule, mutator, index, count, [this] { checkpoint(); }};
+    for (std::uint64_t first = 0, steps = 0; (steps = stepper.next_batch()) > 0; first += steps) {
       repeat(steps, [&](std::uint64_t i) { step(first + i); });
-      progress_.ops_done.fetch_add(steps, std::memory_order_relaxed);
     }
   }
 

@@ -43,6 +43,7 @@ void validate(const Workload& workload, const Parameters& parameters) {
 std::optional<std::uint64_t> run_workload(Heap& heap, const Workload& workload, const Parameters& parameters,
                                           Progress& progress) {
   validate(workload, parameters);
+  progress.schedule.expect_threads(parameters.threads);
   const std::uint64_t checksum = workload.run(heap, parameters, progress);
   heap.check_verified();
   return progress.stop ? std::nullopt : std::optional{checksum};

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "g1/heap.h"
+#include "workloads/schedule.h"
 
 namespace g1 {
 
@@ -21,7 +22,7 @@ struct Parameters {
 
 /// Shared between a run and whoever watches it.
 struct Progress {
-  std::atomic<std::uint64_t> ops_done{0};
+  Schedule schedule;
   std::atomic<bool> stop{false};
   /// If set, it is called once, when every thread has taken its steps and still holds its objects. The threads stay
   /// blocked meanwhile, the caller included, so it may stop the world.

@@ -2,11 +2,13 @@
 
 namespace g1 {
 
-RegionCopySpace::RegionCopySpace(HeapMemory& memory, std::size_t max_survivor_regions, Region* old_region)
-    : memory_{memory} {
+RegionCopySpace::RegionCopySpace(HeapMemory& memory, std::size_t max_survivor_regions, Region* old_region,
+                                 RegionJournal* journal)
+    : memory_{memory}, journal_{journal} {
   areas_[raw(Destination::survivor)].regions_left = max_survivor_regions;
   areas_[raw(Destination::old)].regions_left = region_limit;
   areas_[raw(Destination::old)].region = old_region;
+  if (journal_ != nullptr && old_region != nullptr) journal_->changing({old_region, 1});
 }
 
 Extent RegionCopySpace::allocate(Destination destination, std::size_t minimum, std::size_t desired) {
@@ -21,6 +23,7 @@ Extent RegionCopySpace::allocate(Destination destination, std::size_t minimum, s
     const RegionKind kind = destination == Destination::old ? RegionKind::old : RegionKind::survivor;
     if (Region* fresh = area.regions_left > 0 ? memory_.take(kind) : nullptr) {
       --area.regions_left;
+      if (journal_ != nullptr) journal_->changing({fresh, 1});
       area.region.store(fresh, std::memory_order_release);
     } else {
       area.full.store(true, std::memory_order_relaxed);

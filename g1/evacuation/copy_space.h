@@ -4,6 +4,7 @@
 #include <atomic>
 #include <mutex>
 
+#include "g1/telemetry/region_journal.h"
 #include "regions/heap_memory.h"
 
 namespace g1 {
@@ -23,8 +24,9 @@ class CopySpace {
 /// G1's: free regions, of which a limited number may become survivors.
 class RegionCopySpace final : public CopySpace {
  public:
-  /// Promotion carries on in `old_region`, which may be null.
-  RegionCopySpace(HeapMemory& memory, std::size_t max_survivor_regions, Region* old_region);
+  /// Promotion carries on in `old_region`, which may be null. So may `journal`.
+  RegionCopySpace(HeapMemory& memory, std::size_t max_survivor_regions, Region* old_region,
+                  RegionJournal* journal = nullptr);
 
   Extent allocate(Destination destination, std::size_t minimum, std::size_t desired) override;
   bool give_back(Extent rest) override;
@@ -39,6 +41,7 @@ class RegionCopySpace final : public CopySpace {
   };
 
   HeapMemory& memory_;
+  RegionJournal* journal_;
   std::mutex mutex_;
   std::array<Area, 2> areas_;
 };

@@ -55,19 +55,16 @@ void share_out(double phase_ms, std::span<const WorkerStats> workers, Evacuation
   costs.copy_ms += phase_ms * copy / (cards + copy + roots);
 }
 
-void add_stats(std::vector<WorkerStats>& totals, std::span<const WorkerStats> round) {
-  totals.resize(std::max(totals.size(), round.size()));
-  for (std::size_t index = 0; index < round.size(); ++index) totals[index] += round[index];
-}
-
 }  // namespace
 
-Evacuation::Evacuation(HeapMemory& memory, RootSet& roots, Gang& gang, const Settings& settings, Stress* stress)
+Evacuation::Evacuation(HeapMemory& memory, RootSet& roots, Gang& gang, const Settings& settings, Stress* stress,
+                       RegionJournal* journal)
     : memory_{memory},
       roots_{roots},
       gang_{gang},
       settings_{settings},
       stress_{stress},
+      journal_{journal},
       stealing_{gang.size()},
       scratch_(gang.size()) {}
 
@@ -79,7 +76,7 @@ EvacuationResult Evacuation::run(const EvacuationPlan& plan, PhaseTimer& phases)
   const std::vector<Region*> doomed = doom_humongous_arrays(memory_, settings_.g1_eager_reclaim_rem_set_threshold);
   // The pause empties the table that mutators marked, while its own marks go to the clean one, which they get next.
   memory_.cards.swap();
-  RegionCopySpace free_regions{memory_, plan.tenuring.max_survivor_regions, plan.promotion_region};
+  RegionCopySpace free_regions{memory_, plan.tenuring.max_survivor_regions, plan.promotion_region, journal_};
   FailingCopySpace space{free_regions, stress_};
   phases.end(Phase::pre_evacuate);
 
@@ -92,6 +89,7 @@ EvacuationResult Evacuation::run(const EvacuationPlan& plan, PhaseTimer& phases)
   for (Region* start : doomed) {
     if ((memory_.regions.tags()[start->index] & Tag::doomed) == 0) continue;
     result.reclaimed_humongous.push_back(start);
+    if (journal_ != nullptr) journal_->changing(memory_.regions.humongous_run(*start));
     result.reclaimed_humongous_bytes += memory_.release_humongous(*start);
   }
   phases.end(Phase::post_evacuate);
@@ -136,7 +134,7 @@ void Evacuation::collect(const Round& round, const EvacuationPlan& plan, CopySpa
 
   const std::vector<WorkerStats> stats = add_up(workers, round, result);
   share_out(copy_phase_ms, stats, costs);
-  add_stats(result.workers, stats);
+  add_by_worker(result.workers, stats);
   result.failed_regions += restore_failed(work, round, plan.workers);
   costs.failed = result.failed_regions > 0;
   Stopwatch stopwatch;
@@ -230,6 +228,7 @@ void Evacuation::release(const EvacuationWork& work, std::span<Region* const> re
       memory_.release(*region);
     }
   }
+  if (journal_ != nullptr) journal_->collected(regions);
 }
 
 }  // namespace g1

@@ -9,6 +9,7 @@
 #include "g1/options/settings.h"
 #include "g1/phase_timer.h"
 #include "g1/stress.h"
+#include "g1/telemetry/region_journal.h"
 
 namespace g1 {
 
@@ -39,7 +40,8 @@ struct EvacuationResult {
 /// leaves a heap that can be walked, so the pause may end after any of them.
 class Evacuation {
  public:
-  Evacuation(HeapMemory& memory, RootSet& roots, Gang& gang, const Settings& settings, Stress* stress);
+  Evacuation(HeapMemory& memory, RootSet& roots, Gang& gang, const Settings& settings, Stress* stress,
+             RegionJournal* journal = nullptr);
 
   /// The world is stopped, TLABs are retired, and refinement is interrupted.
   EvacuationResult run(const EvacuationPlan& plan, PhaseTimer& phases);
@@ -69,7 +71,8 @@ class Evacuation {
   RootSet& roots_;
   Gang& gang_;
   const Settings& settings_;
-  Stress* stress_;  // null unless --stress
+  Stress* stress_;          // null unless --stress
+  RegionJournal* journal_;  // may be null too
   Stealing<CopyTask> stealing_;
   std::vector<EvacuatorScratch> scratch_;
 };

@@ -53,7 +53,9 @@ Evacuator::Evacuator(EvacuationWork& work, unsigned index, EvacuatorScratch& scr
       index_{index},
       buffers_{work.memory, work.space, work.buffer_sizing},
       work_{work},
-      scratch_{scratch} {}
+      scratch_{scratch} {
+  stats_.start = stats_.end = now();
+}
 
 // Scanning slots.
 
@@ -358,11 +360,11 @@ bool Evacuator::advance() {
   if (!stack.empty() || !fifo_.empty()) {
     if (Mode == Sharing::shared) work_.stealing.offer(index_, stack, work_.termination.someone_is_idle());
     with_best_instructions([&] { copy_some<Mode>(); });
-    stats_.copy_ms += stopwatch_.lap();
+    stats_.copy_ms += lap();
   } else if (scan_roots<Mode>()) {
-    stats_.roots_ms += stopwatch_.lap();
+    stats_.roots_ms += lap();
   } else if (scan_cards()) {
-    stats_.cards_ms += stopwatch_.lap();
+    stats_.cards_ms += lap();
   } else {
     bulk_.flush();
     if (Mode == Sharing::shared) stats_.steals += work_.stealing.refill(index_, stack);
@@ -378,7 +380,7 @@ void Evacuator::finish() {
     while (advance<Mode>()) {
     }
     more = work_.termination.wait_for_work([&] { return work_.stealing.has_offers(); });
-    stats_.idle_ms += stopwatch_.lap();
+    stats_.idle_ms += lap();
   }
 }
 

@@ -7,6 +7,7 @@
 
 #include <atomic>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "concurrent/clock.h"
@@ -121,6 +122,12 @@ class alignas(cache_line_bytes) Evacuator {
   void remember(const Slot& slot, Reference target);
   void spare_if_doomed(RegionIndex region);
 
+  /// Milliseconds since the worker began or last asked.
+  double lap() {
+    const Instant previous = std::exchange(stats_.end, now());
+    return ms_between(previous, stats_.end);
+  }
+
   const Geometry geometry_;
   const ObjectModel objects_;
   RegionTags& tags_;
@@ -141,7 +148,6 @@ class alignas(cache_line_bytes) Evacuator {
   EvacuatorScratch& scratch_;
   std::optional<CardRoots::Chunk> chunk_;
   std::size_t next_card_ = 0;  // in the chunk
-  Stopwatch stopwatch_;
 };
 
 }  // namespace g1

@@ -6,16 +6,19 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
 
+#include "concurrent/clock.h"
 #include "concurrent/counters.h"
 #include "concurrent/marking.h"
 #include "concurrent/placement.h"
 #include "g1/policy/decisions.h"
 #include "g1/policy/measurements.h"
 #include "g1/telemetry/marking_costs.h"
+#include "regions/region.h"
 
 namespace g1 {
 
@@ -65,8 +68,12 @@ struct WorkerStats {
   std::size_t copied_objects = 0;
   std::size_t copied_bytes = 0;
   std::size_t steals = 0;
+  Instant start{};  // of its first round
+  Instant end{};    // of its last
 
   void operator+=(const WorkerStats& other) {
+    if (start == Instant{}) start = other.start;
+    end = other.end;
     roots_ms += other.roots_ms;
     cards_ms += other.cards_ms;
     copy_ms += other.copy_ms;
@@ -77,6 +84,11 @@ struct WorkerStats {
     steals += other.steals;
   }
 };
+
+inline void add_by_worker(std::vector<WorkerStats>& totals, std::span<const WorkerStats> more) {
+  if (totals.size() < more.size()) totals.resize(more.size());
+  for (std::size_t index = 0; index < more.size(); ++index) totals[index] += more[index];
+}
 
 /// Mutators that helped refinement, or waited for it, instead of running the program.
 struct RefinementStalls {
@@ -89,6 +101,16 @@ struct RefinementStalls {
     refined_cards += other.refined_cards;
     total_ms += other.total_ms;
   }
+};
+
+/// A region as a pause left it.
+struct RegionNote {
+  enum class About : std::uint8_t { use, collection, marking };
+
+  std::uint16_t index = 0;
+  RegionKind kind{};
+  About about{};
+  std::uint32_t bytes = 0;  // in use; about a marking, those that it found live
 };
 
 struct PauseEvent {
@@ -106,10 +128,11 @@ struct PauseEvent {
   bool during_rebuild = false;
   std::size_t failed_regions = 0;
   std::size_t eagerly_reclaimed_objects = 0;
-  std::size_t remset_bytes = 0;  // after the pause
-  RefinementStalls stalls;       // since the last pause
-  MutatorRun mutators;           // since the last pause
-  Counts counters;               // of all threads, without verification
+  std::size_t remset_bytes = 0;     // after the pause
+  RefinementStalls stalls;          // since the last pause
+  MutatorRun mutators;              // since the last pause
+  Counts counters;                  // of all threads, without verification
+  std::vector<RegionNote> regions;  // those that may have changed since the last pause, if a sink wants detail
 
   std::optional<Tenuring> tenuring;
   std::optional<CollectionSetChoice> collection_set;
@@ -118,6 +141,14 @@ struct PauseEvent {
   std::optional<Growth> growth;
   std::optional<YoungSize> young_size;
   std::optional<MarkingStart> marking_start;
+
+  /// What the policy expected an evacuation to take.
+  [[nodiscard]] std::optional<double> predicted_ms() const {
+    if (!collection_set) return std::nullopt;
+    double total_ms = collection_set->predicted_young_ms + collection_set->predicted_old_ms;
+    for (const OptionalRound& round : optional_rounds) total_ms += round.predicted_ms;
+    return total_ms;
+  }
 };
 
 enum class CyclePhase : std::uint8_t {
@@ -185,6 +216,20 @@ struct HeapStarted {
   MissingCounters missing_counters{};
 };
 
+/// A mutator has detached. Only if a sink wants detail.
+struct MutatorEnded {
+  double start_ms = 0;
+  double end_ms = 0;
+};
+
+/// From a program that wants only a part of its run in the statistics.
+struct MeasuredEdge {
+  enum class Side : std::uint8_t { start, end };
+
+  Side side{};
+  double time_ms = 0;
+};
+
 struct HeapEnded {
   double time_ms = 0;
   Occupancy occupancy;
@@ -198,7 +243,7 @@ struct HeapEnded {
   RefinementStalls stalls;                            // since the last pause
 };
 
-using Event =
-    std::variant<HeapStarted, PauseEvent, CyclePhaseBegan, CyclePhaseEnded, MarkingEnded, RefinementEnded, HeapEnded>;
+using Event = std::variant<HeapStarted, PauseEvent, CyclePhaseBegan, CyclePhaseEnded, MarkingEnded, RefinementEnded,
+                           MutatorEnded, MeasuredEdge, HeapEnded>;
 
 }  // namespace g1

@@ -1,5 +1,6 @@
 #include "g1/telemetry/log.h"
 
+#include <array>
 #include <variant>
 
 #include "g1/telemetry/log/config.h"
@@ -35,6 +36,8 @@ class LogSink final : public Sink {
   void write(const CyclePhaseEnded& phase) { logging::write_phase_end(writer_, phase); }
   void write(const MarkingEnded& marking) { logging::write_marking(writer_, marking); }
   void write(const RefinementEnded& sweep) { logging::write_refinement(writer_, sweep); }
+  void write(const MutatorEnded& /*mutator*/) {}
+  void write(const MeasuredEdge& /*edge*/) {}
   void write(const HeapEnded& end) {
     logging::write_stalls(writer_, end.stalls, end.time_ms);
     logging::write_exit(writer_, end);
@@ -50,6 +53,14 @@ class LogSink final : public Sink {
 std::unique_ptr<Sink> make_log_sink(const Settings& settings) {
   const logging::Config config = logging::parse_config(settings.logs);
   if (config.outputs.empty()) return nullptr;
+  return std::make_unique<LogSink>(config, settings);
+}
+
+std::unique_ptr<Sink> make_standard_log_sink(const Settings& settings, const std::filesystem::path& file) {
+  logging::Config config = logging::parse_config(std::array<std::string, 1>{"-Xlog:gc*,safepoint"});
+  logging::OutputConfig& output = config.outputs.front();
+  output.target = {.kind = logging::Target::Kind::file, .file_pattern = file.string(), .literal = true};
+  output.rotation.file_count = 0;
   return std::make_unique<LogSink>(config, settings);
 }
 

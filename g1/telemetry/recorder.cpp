@@ -7,14 +7,21 @@ namespace g1 {
 
 void Recorder::consume(const Event& event) {
   summary_.add(event);
-  pause_count_.store(summary_.safepoint_ms.size(), std::memory_order_relaxed);
+  pause_count_.store(summary_.pauses, std::memory_order_relaxed);
   if (keep_ == Keep::summary) return;
   if (const auto* pause = std::get_if<PauseEvent>(&event)) {
-    pauses_.emplace_back(*pause).sample.evacuation.survived_from_eden_bytes = std::vector<std::size_t>();
+    PauseEvent& kept = pauses_.emplace_back(*pause);
+    kept.sample.evacuation.survived_from_eden_bytes = std::vector<std::size_t>();
+    kept.regions = std::vector<RegionNote>();
+    if (wants_detail()) regions_.add(*pause);
   } else if (const auto* phase = std::get_if<CyclePhaseEnded>(&event)) {
     cycle_phases_.push_back(*phase);
   } else if (const auto* marking = std::get_if<MarkingEnded>(&event)) {
     markings_.push_back(*marking);
+  } else if (const auto* sweep = std::get_if<RefinementEnded>(&event)) {
+    if (wants_detail()) sweeps_.push_back(*sweep);
+  } else if (const auto* mutator = std::get_if<MutatorEnded>(&event)) {
+    mutators_.push_back(*mutator);
   }
 }
 

@@ -134,6 +134,8 @@ JsonObject work_json(const PauseEvent& pause) {
 
 }  // namespace
 
+json worker_json(const WorkerStats& worker) { return json_of(worker); }
+
 json pause_json(const PauseEvent& pause) {
   const PauseSample& sample = pause.sample;
   json record = JsonObject{{"gc_id", pause.gc_id},
@@ -158,11 +160,7 @@ json pause_json(const PauseEvent& pause) {
   for (const PhaseTime& phase : pause.phases) phases[std::string(name_of(phase.phase).key)] = rounded(phase.length_ms);
   if (!pause.counters.empty()) record["counters"] = counts_json(pause.counters);
   if (evacuates(sample.kind)) record["work"] = work_json(pause);
-  if (const auto& choice = pause.collection_set) {
-    double predicted_ms = choice->predicted_young_ms + choice->predicted_old_ms;
-    for (const OptionalRound& round : pause.optional_rounds) predicted_ms += round.predicted_ms;
-    record["predicted_ms"] = rounded(predicted_ms);
-  }
+  if (const auto predicted_ms = pause.predicted_ms()) record["predicted_ms"] = rounded(*predicted_ms);
   return record;
 }
 

@@ -33,7 +33,7 @@ void write_result(OutputFile& out, const nlohmann::json& run, const Recorder& re
   head["version"] = G1LAB_VERSION;
 
   constexpr std::string_view closing = "\n}";
-  const std::string text = head.dump(2);
+  const std::string text = head.dump(2, ' ', false, nlohmann::json::error_handler_t::replace);
   out.write(std::string_view(text).substr(0, text.size() - closing.size()));
   write_records(out, "cycle_phases", recorder.cycle_phases(), cycle_phase_json);
   write_records(out, "marking_records", recorder.markings(), marking_json);

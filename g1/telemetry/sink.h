@@ -11,6 +11,8 @@ class Sink {
   virtual void consume(const Event& event) = 0;
   /// Called whenever the stream has run dry. Throws BadInput if output was lost.
   virtual void flush() {}
+  /// Whether it needs notes on regions and mutators, which are otherwise not taken.
+  [[nodiscard]] virtual bool wants_detail() const { return false; }
 };
 
 }  // namespace g1

@@ -3,6 +3,8 @@
 #include <chrono>
 #include <utility>
 
+#include "g1/telemetry/thread_clock.h"
+
 namespace g1 {
 namespace {
 
@@ -47,6 +49,8 @@ void EventStream::drain() {
   --drainers_;
   if (error_) std::rethrow_exception(error_);
 }
+
+double EventStream::cpu_ms() { return has_sinks_ ? ThreadClock{thread_.native_handle()}.cpu_ms() : 0; }
 
 void EventStream::run() {
   std::deque<Event> batch;

@@ -29,6 +29,9 @@ class EventStream {
   /// Waits until the events published so far are consumed and flushed, and rethrows the first error of any sink.
   void drain();
 
+  /// What its thread, and so the sinks, have used so far.
+  [[nodiscard]] double cpu_ms();
+
  private:
   void run();
   void deliver(const std::deque<Event>& batch);

@@ -1,7 +1,8 @@
 #include "g1/telemetry/summary.h"
 
-#include <utility>
 #include <variant>
+
+#include "g1/telemetry/names.h"
 
 namespace g1 {
 namespace {
@@ -22,9 +23,28 @@ void count_hard_states(HardStates& states, const PauseEvent& pause) {
   }
 }
 
+PauseFacts facts_of(const PauseEvent& pause) {
+  const PauseSample& sample = pause.sample;
+  PauseFacts facts{.kind = name_of(sample.kind).key,
+                   .start_ms = sample.start_ms,
+                   .length_ms = sample.length_ms,
+                   .safepoint_ms = pause.safepoint_ms,
+                   .cpu_ms = pause.user_ms + pause.system_ms,
+                   .used_before_bytes = sample.before.used_bytes,
+                   .used_after_bytes = sample.after.used_bytes,
+                   .old_after_bytes = (sample.after.old + sample.after.humongous) * sample.after.region_bytes,
+                   .promoted_bytes = sample.evacuation.promoted_bytes};
+  facts.phases.reserve(pause.phases.size());
+  for (const PhaseTime& phase : pause.phases) facts.phases.push_back({name_of(phase.phase).key, phase.length_ms});
+  return facts;
+}
+
 void add_to(Summary& summary, const PauseEvent& pause) {
-  summary.pause_ms[pause.sample.kind].push_back(pause.sample.length_ms);
-  summary.safepoint_ms.push_back(pause.safepoint_ms);
+  ++summary.pauses;
+  if (!summary.measured_until_ms) {
+    summary.measured_pauses.push_back(facts_of(pause));
+    add_by_worker(summary.measured_workers, pause.worker_stats);
+  }
   summary.verify_ms += pause.verify_ms;
   summary.stalls += pause.stalls;
   const bool was_marking = pause.during_marking || pause.sample.kind == PauseKind::remark;
@@ -72,6 +92,17 @@ void add_to(Summary& summary, const HeapEnded& ended) {
   summary.stalls += ended.stalls;
 }
 
+void add_to(Summary& summary, const MeasuredEdge& edge) {
+  if (edge.side == MeasuredEdge::Side::end) {
+    summary.measured_until_ms = edge.time_ms;
+    return;
+  }
+  summary.measured_from_ms = edge.time_ms;
+  summary.measured_pauses.clear();
+  summary.measured_workers.clear();
+}
+
+void add_to(Summary& /*summary*/, const MutatorEnded& /*mutator*/) {}
 void add_to(Summary& /*summary*/, const CyclePhaseBegan& /*began*/) {}  // its end says it all
 
 }  // namespace
@@ -80,10 +111,8 @@ void Summary::add(const Event& event) {
   std::visit([this](const auto& alternative) { add_to(*this, alternative); }, event);
 }
 
-PauseStatistics Summary::pauses() const {
-  std::vector<double> all;
-  for (const auto& [kind, lengths] : pause_ms) all.insert(all.end(), lengths.begin(), lengths.end());
-  return pause_statistics(std::move(all));
+RunStatistics Summary::statistics() const {
+  return {measured_pauses, {.interval = measured(), .heap_bytes = started.occupancy.max_bytes()}};
 }
 
 }  // namespace g1

@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <cstddef>
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "g1/telemetry/events.h"
-#include "g1/telemetry/pause_statistics.h"
+#include "g1/telemetry/run_statistics.h"
 
 namespace g1 {
 
@@ -37,12 +38,15 @@ struct RefinementTotals {
   double total_ms = 0;
 };
 
-/// The running totals of a heap's events. It grows by 16 bytes a pause.
+/// The running totals of a heap's events. It grows by about 250 bytes a pause.
 struct Summary {
   HeapStarted started;
   HeapEnded ended;
-  std::map<PauseKind, std::vector<double>> pause_ms;
-  std::vector<double> safepoint_ms;
+  std::size_t pauses = 0;
+  std::optional<double> measured_from_ms;  // by default, the heap's whole life is measured
+  std::optional<double> measured_until_ms;
+  std::vector<PauseFacts> measured_pauses;
+  std::vector<WorkerStats> measured_workers;  // by position in PauseEvent::worker_stats
   double verify_ms = 0;
   std::size_t copied_bytes = 0;
   std::size_t promoted_bytes = 0;
@@ -65,8 +69,10 @@ struct Summary {
            std::max<std::size_t>(started.largest_gang, ended.peak_mutators) > started.available_cpus;
   }
 
-  /// Of all kinds together.
-  [[nodiscard]] PauseStatistics pauses() const;
+  [[nodiscard]] Interval measured() const {
+    return {measured_from_ms.value_or(started.time_ms), measured_until_ms.value_or(ended.time_ms)};
+  }
+  [[nodiscard]] RunStatistics statistics() const;
 };
 
 }  // namespace g1

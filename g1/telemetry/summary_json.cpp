@@ -1,21 +1,17 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
-#include <string>
 
 #include "g1/telemetry/json_parts.h"
-#include "g1/telemetry/names.h"
 
 namespace g1 {
 namespace {
 
 using nlohmann::json;
 
-json json_of(const PauseStatistics& pauses) {
-  return {{"count", pauses.count},
-          {"total_ms", rounded(pauses.total_ms)},
-          {"p50_ms", rounded(pauses.p50_ms)},
-          {"p99_ms", rounded(pauses.p99_ms)},
-          {"max_ms", rounded(pauses.max_ms)}};
+json workers_json(const std::vector<WorkerStats>& workers) {
+  json list = json::array();
+  for (const WorkerStats& worker : workers) list.push_back(worker_json(worker));
+  return list;
 }
 
 json json_of(const HeapEnded& end) {
@@ -75,30 +71,26 @@ json placement_json(const Summary& summary) {
 double rounded(double value) { return std::round(value * 1e6) / 1e6; }
 
 json summary_json(const Summary& summary) {
-  json by_kind = json::object();
-  for (const auto& [kind, lengths] : summary.pause_ms) {
-    by_kind[std::string(name_of(kind).key)] = json_of(pause_statistics(lengths));
-  }
-  return {{"pauses", json_of(summary.pauses())},
-          {"pauses_by_kind", by_kind},
-          {"time_to_safepoint", json_of(pause_statistics(summary.safepoint_ms))},
-          {"verify_ms", rounded(summary.verify_ms)},
-          {"heap", json_of(summary.ended)},
-          {"evacuation",
-           {{"copied_bytes", summary.copied_bytes},
-            {"promoted_bytes", summary.promoted_bytes},
-            {"worker_copied_bytes", summary.worker_copied_bytes}}},
-          {"cycles", json_of(summary.cycles)},
-          {"marking", marking_totals_json(summary)},
-          {"counters", summary.started.counting ? counter_totals_json(summary) : json()},
-          {"refinement", json_of(summary.refinement)},
-          {"refinement_stalls", json_of(summary.stalls)},
-          {"hard_states", json_of(summary.hard_states)},
-          {"placement", placement_json(summary)},
-          {"machine",
-           {{"total_cpus", summary.started.total_cpus},
-            {"available_cpus", summary.started.available_cpus},
-            {"memory_bytes", summary.started.machine_memory_bytes}}}};
+  json result{{"workers", workers_json(summary.measured_workers)},
+              {"verify_ms", rounded(summary.verify_ms)},
+              {"heap", json_of(summary.ended)},
+              {"evacuation",
+               {{"copied_bytes", summary.copied_bytes},
+                {"promoted_bytes", summary.promoted_bytes},
+                {"worker_copied_bytes", summary.worker_copied_bytes}}},
+              {"cycles", json_of(summary.cycles)},
+              {"marking", marking_totals_json(summary)},
+              {"counters", summary.started.counting ? counter_totals_json(summary) : json()},
+              {"refinement", json_of(summary.refinement)},
+              {"refinement_stalls", json_of(summary.stalls)},
+              {"hard_states", json_of(summary.hard_states)},
+              {"placement", placement_json(summary)},
+              {"machine",
+               {{"total_cpus", summary.started.total_cpus},
+                {"available_cpus", summary.started.available_cpus},
+                {"memory_bytes", summary.started.machine_memory_bytes}}}};
+  result.update(statistics_json(summary.statistics()));
+  return result;
 }
 
 }  // namespace g1

@@ -29,7 +29,7 @@ TEST_P(Yardstick, GivesJavasChecksumInATightVerifiedHeap) {
     Progress progress;
     EXPECT_EQ(run_workload(heap, find_workload(run.name), {run.size, run.ops, threads, 7, 1}, progress),
               threads == 1 ? run.with_one_thread : run.with_four_threads);
-    EXPECT_EQ(progress.ops_done, run.ops);
+    EXPECT_EQ(progress.schedule.ops_done(), run.ops);
   }
 }
 

@@ -17,6 +17,7 @@ struct Target {
   enum class Kind : std::uint8_t { standard_output, standard_error, file };
   Kind kind = Kind::standard_output;
   std::string file_pattern;
+  bool literal = false;  // a % in the pattern stands for itself
 
   bool operator==(const Target&) const = default;
 };

@@ -17,7 +17,8 @@ RotatingFile open(const OutputConfig& output, const std::string& path) {
 Writer::Writer(const Config& config) {
   std::vector<std::string> paths;
   for (const OutputConfig& output : config.outputs) {
-    const std::string& path = paths.emplace_back(expand_file_name(output.target.file_pattern));
+    const std::string& pattern = output.target.file_pattern;
+    const std::string& path = paths.emplace_back(output.target.literal ? pattern : expand_file_name(pattern));
     if (output.target.kind == Target::Kind::file) require_writable(path, path);
   }
   for (std::size_t index = 0; index < paths.size(); ++index) {

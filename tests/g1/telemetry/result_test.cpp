@@ -16,6 +16,9 @@ class Result : public ScratchTest {
     recorder.consume(pause_of(PauseKind::remark, 2));
     recorder.consume(CyclePhaseEnded{9, CyclePhase::mark_from_roots, 1, 14.5});
     for (const Event& event : more) recorder.consume(event);
+    HeapEnded end;
+    end.time_ms = 1000;
+    recorder.consume(end);
     OutputFile out("result.json", "the result");
     write_result(out, {{"outcome", "ok"}}, recorder);
     out.close();
@@ -24,7 +27,7 @@ class Result : public ScratchTest {
 };
 
 TEST_F(Result, HasARecordForEachPauseWithItsReasonsAndPrediction) {
-  nlohmann::json result = result_of(Recorder::Keep::everything);
+  nlohmann::json result = result_of(Recorder::Keep::records);
   ASSERT_EQ(result["pause_records"].size(), 2U);
   nlohmann::json& mixed = result["pause_records"][0];
   EXPECT_EQ(mixed["kind"], "mixed");
@@ -42,7 +45,8 @@ TEST_F(Result, HasItsTotalsEvenWithNoRecordsKept) {
   nlohmann::json result = result_of(Recorder::Keep::summary);
   EXPECT_EQ(result["schema"], result_schema);
   EXPECT_EQ(result["outcome"], "ok");
-  EXPECT_EQ(result["pauses"], R"({"count":2, "total_ms":8.409, "p50_ms":2, "p99_ms":6.409, "max_ms":6.409})"_json);
+  EXPECT_EQ(result["pauses"], R"({"count":2, "total_ms":8.409, "p50_ms":2, "p90_ms":6.409, "p99_ms":6.409,
+      "p999_ms":6.409, "max_ms":6.409})"_json);
   EXPECT_EQ(result["pauses_by_kind"]["remark"]["total_ms"], 2);
   EXPECT_EQ(result["time_to_safepoint"]["max_ms"], 0.004);
   EXPECT_EQ(result["pause_records"], nlohmann::json::array());
@@ -52,7 +56,7 @@ TEST_F(Result, HasEachMarkingAndTheirSum) {
   MarkingEnded unmeasured = ended_marking();
   unmeasured.costs.floating_bytes.reset();
   unmeasured.figures = {{"not UTF-8: \xff", 1}};
-  nlohmann::json result = result_of(Recorder::Keep::everything, {ended_marking(), unmeasured});
+  nlohmann::json result = result_of(Recorder::Keep::records, {ended_marking(), unmeasured});
   EXPECT_EQ(result["marking_records"][0], R"({
     "gc_id":9, "wall_ms":30, "cpu_ms":20, "longest_yield_ms":0.25, "marked_bytes":8388608, "floating_bytes":1048576,
     "barrier":{"logged":900, "handed_over":70},
@@ -69,7 +73,7 @@ TEST_F(Result, HasEachMarkingAndTheirSum) {
 }
 
 TEST_F(Result, HasTheCountersOfEachPauseAndPhaseAndNamesTheMissingOnes) {
-  nlohmann::json result = result_of(Recorder::Keep::everything, counted_events());
+  nlohmann::json result = result_of(Recorder::Keep::records, counted_events());
   EXPECT_EQ(result["counters"], R"({
     "missing":{"cycles":"no such counter", "instructions":"no such counter"},
     "pauses":{"remark":{"page_faults":14}},

@@ -11,9 +11,9 @@ using testing::FieldsAre;
 
 TEST(Summary, TakesPercentilesByNearestRankOverAllKinds) {
   Summary summary;
-  EXPECT_THAT(summary.pauses(), FieldsAre(0U, 0, 0, 0, 0, 0, 0));
+  EXPECT_THAT(summary.statistics().pauses, FieldsAre(0U, 0, 0, 0, 0, 0, 0));
   for (int ms = 200; ms > 0; --ms) summary.add(pause_of(ms % 2 == 0 ? PauseKind::normal : PauseKind::remark, ms));
-  EXPECT_THAT(summary.pauses(), FieldsAre(200U, 20100, 100, 180, 198, 200, 200));
+  EXPECT_THAT(summary.statistics().pauses, FieldsAre(200U, 20100, 100, 180, 198, 200, 200));
   EXPECT_THAT(pause_statistics({3, 1, 2}), FieldsAre(3U, 6, 2, 3, 3, 3, 3));
 }
 
