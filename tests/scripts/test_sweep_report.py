@@ -43,6 +43,10 @@ def write_sweep(folder, grid, figures=lambda run: {}, repeats=5, noise=0.01, **d
     return folder
 
 
+def as_read(cell):
+    return cell.replace("\N{NO-BREAK SPACE}", " ") if isinstance(cell, str) else cell
+
+
 class Recording(Page):
     """Keeps figures as Matplotlib's objects, which is quicker than drawing them and lets a test read their data."""
 
@@ -54,7 +58,7 @@ class Recording(Page):
         self.figures[name], self.captions[name] = figure, caption
 
     def table(self, header, rows):
-        self.tables.append([dict(zip(header, row, strict=True)) for row in rows])
+        self.tables.append([dict(zip(header, map(as_read, row), strict=True)) for row in rows])
 
     def table_with(self, *columns):
         return next(table for table in self.tables if all(column in table[0] for column in columns))
@@ -112,6 +116,12 @@ def test_more_throughput_is_better_and_the_front_leaves_out_what_is_beaten(repor
     assert [row["config"] for row in page.table_with("Point")] == ["short", "fast"]
 
 
+def test_the_answer_compares_the_best_with_a_named_baseline(report):
+    page = report({"A": [1, 2]}, lambda run: {"pause_p99_ms": run["A"]}, noise=0, baseline={"A": 2})
+    assert page.says("Best p99").endswith("Against the baseline: -50.0%, more than noise.")
+    assert page.says("Best throughput").endswith("Against the baseline: +0.0%, within the noise.")
+
+
 def test_a_failed_run_is_counted_but_enters_no_mean(report):
     def figures(run):
         if run["A"] == 3 or (run["A"], run["repeat"]) == (1, 0):
@@ -119,7 +129,10 @@ def test_a_failed_run_is_counted_but_enters_no_mean(report):
         return {"pause_p99_ms": run["A"]}
 
     page = report({"A": [1, 2, 3]}, figures, noise=0)
-    assert [(row["p99 pause (ms)"], row["Runs"]) for row in page.table_with("Rank")] == [(1, "4 of 5"), (2, 5)]
+    assert [(row["p99 pause (ms)"], row["Runs"]) for row in page.table_with("Rank")] == [
+        ("1.00", "4 of 5"),
+        ("2.00", 5),
+    ]
     assert "But 1 of its runs failed" in page.says("Best p99")
     assert [row["Failed"] for row in page.table_with("Failed")] == ["1 crashed", "5 out_of_memory"]
     assert page.warnings[0].startswith("6 of 15 runs failed")

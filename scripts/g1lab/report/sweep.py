@@ -2,17 +2,17 @@
 
 import json
 from pathlib import Path
-
-import numpy as np
+from statistics import fmean
 
 from g1lab import estimates
 from g1lab.report import sweep_figures
-from g1lab.report.page import Page, format_value
+from g1lab.report.page import Page
 from g1lab.report.sweep_baseline import add_against_baseline, comparable_workloads
 from g1lab.report.sweep_effects import add_effects
-from g1lab.report.sweep_grid import Grid
-from g1lab.report.sweep_ranking import MOST_ROWS, Standings, add_ranking, count, interval, note_rows_left_out
-from g1lab.report.sweep_results import PAUSE, Metric, Results, read_results
+from g1lab.report.sweep_grid import Grid, Key
+from g1lab.report.sweep_ranking import Standings, add_ranking
+from g1lab.report.sweep_results import PAUSE, Results, read_results
+from g1lab.report.sweep_text import MOST_ROWS, compact, count, headers, interval, note_rows_left_out
 from g1lab.report.sweep_warnings import find_warnings
 
 MOST_DETAILED_WORKLOADS = 10
@@ -55,7 +55,7 @@ def add_sweep(page: Page, folder: Path) -> None:
 def _add_one_workload(page: Page, results: Results) -> None:
     standings = _rank(results.grid, results)
     for each in standings:
-        _add_answer(page, each)
+        _add_answer(page, each, results.baseline if results.named_baseline else None)
     add_effects(page, standings)
     page.heading("Figures")
     _add_figures(page, "sweep", results.grid, results)
@@ -70,7 +70,7 @@ def _add_several_workloads(page: Page, results: Results) -> None:
         grids = list(comparable_workloads(results, metric).values())
         if grids and (standings := Standings(grids, metric)).keys:
             overall.append(standings)
-            _add_answer(page, standings)
+            _add_answer(page, standings, results.baseline)
         else:
             page.text(f"There is no {metric.name} that can be compared over all workloads.")
     add_effects(page, overall)
@@ -93,8 +93,8 @@ def _rank(grid: Grid, results: Results) -> list[Standings]:
     return [Standings([grid], metric) for metric in results.metrics if grid.samples(metric.column)]
 
 
-def _add_answer(page: Page, standings: Standings) -> None:
-    page.text(_answer(standings, ""))
+def _add_answer(page: Page, standings: Standings, baseline: Key | None = None) -> None:
+    page.text(_answer(standings, "", baseline))
     runtimes = [axis for axis in standings.axes if axis.name == "runtime"]
     if runtimes and len(standings.axes) > 1:
         parts = [grid.split(runtimes) for grid in standings.grids]
@@ -105,14 +105,21 @@ def _add_answer(page: Page, standings: Standings) -> None:
                     page.note(_answer(within, f" on {key[0]} alone"))
 
 
-def _answer(standings: Standings, where: str) -> str:
-    metric, samples = standings.metric, standings.samples[standings.ranking.best]
+def _answer(standings: Standings, where: str, baseline: Key | None = None) -> str:
+    metric, best = standings.metric, standings.ranking.best
+    samples = standings.samples[best]
     if len(samples) > 1:
         size = f"by the geometric mean over {len(samples):,} workloads"
     else:
         mean = estimates.mean(samples[0])
-        size = f"at {format_value(mean.value)} {metric.unit}" + (f" ({interval(mean)})" if mean.has_interval else "")
-    return f"Best {metric.name}{where}: {standings.winner()}, {size}. {standings.certainty()}"
+        size = f"at {compact(mean.value)} {metric.unit}" + (f" ({interval(mean)})" if mean.has_interval else "")
+    words = f"Best {metric.name}{where}: {standings.winner()}, {size}. {standings.certainty()}"
+    if baseline is not None and baseline in standings.keys:
+        index = standings.keys.index(baseline)
+        if index == best:
+            return f"{words} It is the baseline."
+        return f"{words} Against the baseline: {standings.gap(best, index)}, {standings.verdict(index).replace('worse', 'more than noise')}."
+    return words
 
 
 def _add_figures(page: Page, name: str, grid: Grid, results: Results) -> None:
@@ -137,25 +144,25 @@ def _add_rankings(page: Page, standings: list[Standings]) -> None:
     if columns:
         page.heading("Other means", 3)
         page.table(
-            [*(axis.name for axis in grid.axes), *(OTHER_FIGURES[column] for column in columns)],
-            ([*key, *(np.mean(found[key]) if key in found else None for found in columns.values())] for key in keys),
+            [*headers(grid.axes), *(OTHER_FIGURES[column] for column in columns)],
+            (
+                [*key, *(compact(fmean(found[key])) if key in found else None for found in columns.values())]
+                for key in keys
+            ),
         )
 
 
 def _add_means(page: Page, results: Results) -> None:
     def cells(sample: list[float]) -> list[object]:
-        return [(mean := estimates.mean(sample)).value, interval(mean)] if sample else [None, None]
-
-    def headers(metric: Metric) -> list[str]:
-        return [metric.label, "95% interval"]
+        return [compact((mean := estimates.mean(sample)).value), interval(mean)] if sample else [None, None]
 
     grid, metrics = results.grid, results.metrics
     rows = (
         [*key, cell.outcomes["ok"], *(text for metric in metrics for text in cells(cell.samples[metric.column]))]
         for key, cell in list(grid.cells.items())[:MOST_ROWS]
     )
-    names = [axis.name for axis in grid.axes]
-    page.table([*names, "Good runs", *(text for metric in metrics for text in headers(metric))], rows)
+    columns = [text for metric in metrics for text in (metric.label, "95% interval")]
+    page.table([*headers(grid.axes), "Good runs", *columns], rows)
     note_rows_left_out(page, len(grid.cells))
 
 
@@ -171,7 +178,7 @@ def _add_failures(page: Page, grid: Grid) -> None:
     rows = [[*key, cell.outcomes["ok"], cell.failures] for key, cell in grid.cells.items() if cell.failed]
     if rows:
         page.heading("Failed runs")
-        page.table([*(axis.name for axis in grid.axes), "Good runs", "Failed"], rows[:MOST_ROWS])
+        page.table([*headers(grid.axes), "Good runs", "Failed"], rows[:MOST_ROWS])
         note_rows_left_out(page, len(rows))
 
 
@@ -191,7 +198,7 @@ def _add_facts(page: Page, results: Results) -> None:
     page.note(
         "Each figure is a mean over fresh processes, and a p99 is the mean of each run's p99. Intervals are 95% "
         "bootstrap intervals, widened for few repeats. A verdict allows for having compared many settings, so it can "
-        "say within the noise where two intervals do not quite overlap. That means not shown to differ, and not equal."
+        "say within the noise where two intervals do not quite overlap. It does not say that two settings are equal."
         + (" Runs that differ only in their seed count as repeats." if results.pools_seeds else "")
     )
 

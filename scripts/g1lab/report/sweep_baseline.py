@@ -8,10 +8,11 @@ from g1lab.estimates import Estimate, Sample
 from g1lab.report.page import Page, format_value
 from g1lab.report.sweep_figures import add_ratios
 from g1lab.report.sweep_grid import Grid, Key, describe
-from g1lab.report.sweep_ranking import MOST_ROWS, Standings, count, interval, note_rows_left_out
+from g1lab.report.sweep_ranking import Standings
 from g1lab.report.sweep_results import Metric, Results
+from g1lab.report.sweep_text import MOST_ROWS, count, headers, interval, note_rows_left_out, unbroken
 
-MOST_WORKLOADS_WITH_INTERVALS = 3
+MOST_WORKLOADS_WITH_INTERVALS = 2
 
 
 def comparable_workloads(results: Results, metric: Metric) -> dict[Key, Grid]:
@@ -64,10 +65,10 @@ def _add_table(page: Page, results: Results, metric: Metric, baseline: Key) -> N
         if not math.isnan(mean.value):
             means[", ".join(value or "default" for value in key)] = mean
         shown = [_show(ratio, len(pairs) <= MOST_WORKLOADS_WITH_INTERVALS) for ratio in ratios]
-        rows.append([*key, mean.value, interval(mean), verdicts.get(key, "lacks a workload"), *shown])
+        rows.append([*key, mean.value, interval(mean), unbroken(verdicts.get(key, "lacks a workload")), *shown])
     columns = [results.name_of_work(key) for key in workloads]
-    page.table([*(axis.name for axis in standings.axes), "Geometric mean", "95% interval", "Verdict", *columns], rows)
-    page.note("The verdict compares a setting with the best one. The interval compares it with the baseline.")
+    page.table([*headers(standings.axes), "Geometric mean", "95% interval", "Verdict", *columns], rows)
+    page.note("Ratios and intervals compare a setting with the baseline. The verdict compares it with the best one.")
     note_rows_left_out(page, len(keys))
     if len(means) > 1:
         add_ratios(page, metric, means, ", ".join(axis.name for axis in standings.axes))

@@ -7,19 +7,22 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter
 
 from g1lab import estimates
 from g1lab.estimates import Estimate
 from g1lab.report.figures import BLUE, COLOURS, GREY, MARKERS, RED, new_axes, new_figure, plain_log_ticks
-from g1lab.report.page import Page, format_value
+from g1lab.report.page import Page
 from g1lab.report.sweep_grid import Axis, Grid, Key, describe
 from g1lab.report.sweep_results import Metric
+from g1lab.report.sweep_text import compact, headers
 
 MOST_LINES = 6
 MOST_MAPS = 3
 MOST_TICKS = 12
 MOST_LABELLED_POINTS = 30
 LONGEST_LABEL = 40
+STROKES = ("-", "--", ":")
 NO_ESTIMATE = Estimate(math.nan)
 BARS = "Bars are 95% confidence intervals of the mean."
 
@@ -29,11 +32,11 @@ def add_lines(page: Page, name: str, grid: Grid, axis: Axis, metrics: Sequence[M
     others = _axes_that_fit(grid, [axis], MOST_LINES)
     part, held = _hold_the_rest(grid, [axis, *others], metrics[0], prefer)
     lines = part.split(others)
-    figure = new_figure(3.0 + (0.2 * math.ceil(len(lines) / 3) + 0.3 if others else 0))
+    figure = new_figure(3.8 if others else 3.2)
     for panel, metric in zip(figure.subplots(1, len(metrics), squeeze=False)[0], metrics, strict=True):
         places = _lay_out(panel, axis)
         highest = 0.0
-        for number, line in enumerate(lines.values()):
+        for number, (key, line) in enumerate(lines.items()):
             samples = line.samples(metric.column)
             points = [estimates.mean(samples[value,]) if (value,) in samples else NO_ESTIMATE for value in axis.values]
             highest = max([highest, *(point.value for point in points if not math.isnan(point.value))])
@@ -41,14 +44,13 @@ def add_lines(page: Page, name: str, grid: Grid, axis: Axis, metrics: Sequence[M
                 _dodge(panel, places, number - (len(lines) - 1) / 2, wide=not axis.magnitudes),
                 [point.value for point in points],
                 yerr=_bars(points) if samples else None,
-                color=COLOURS[number],
-                marker=MARKERS[number],
                 markersize=5 if len(places) <= MOST_TICKS else 2,
-                linestyle="-" if axis.magnitudes else "none",
                 elinewidth=1,
+                **_style(others, key, number) | ({} if axis.magnitudes else {"linestyle": "none"}),
             )
         # From zero, so that noise does not look like an effect; and one wild interval must not flatten the rest.
         panel.set_ylim(0, min(1.05 * panel.get_ylim()[1], 2 * highest) or 1)
+        panel.yaxis.set_major_formatter(FuncFormatter(_tick))
         panel.set(xlabel=_short(axis.name), ylabel=metric.label, title=f"{metric.title}: {metric.direction}")
     if others:
         labels = [_short(", ".join(value or "default" for value in key)) for key in lines]
@@ -63,7 +65,7 @@ def add_heat_map(page: Page, name: str, grid: Grid, metrics: Sequence[Metric], p
     part, held = _hold_the_rest(grid, [down, across, *others], metrics[0], prefer)
     maps = part.split(others)
     rows = len(metrics) if others else 1
-    figure = new_figure(rows * min(4.5, 1.5 + 0.4 * len(down.values)))
+    figure = new_figure(rows * min(4.5, 1.6 + 0.4 * len(down.values)))
     panels = figure.subplots(rows, len(metrics) * len(maps) // rows, squeeze=False).reshape(len(metrics), len(maps))
     for row, metric in zip(panels, metrics, strict=True):
         means = [float(np.mean(sample)) for sample in part.samples(metric.column).values()] or [0.0]
@@ -72,7 +74,13 @@ def add_heat_map(page: Page, name: str, grid: Grid, metrics: Sequence[Metric], p
         for panel, (key, cells) in zip(row, maps.items(), strict=True):
             _draw_map(panel, cells, down, across, metric, scale, columns=len(panels.flat) // rows)
             panel.set_title(_short(describe(others, key)) if others else metric.label)
-        figure.colorbar(row[0].images[0], ax=list(row), label=metric.label if others else None, aspect=14)
+        figure.colorbar(
+            row[0].images[0],
+            ax=list(row),
+            label=metric.label if others else None,
+            aspect=14,
+            format=FuncFormatter(_tick),
+        )
     caption = f"Means by {down.name} and {across.name}{held}. Darker is better; the ranking says what is noise."
     page.figure(f"{name} heat map", figure, caption)
 
@@ -94,18 +102,24 @@ def add_front(page: Page, name: str, grid: Grid, pause: Metric, speed: Metric) -
         if len(indices) <= MOST_LABELLED_POINTS:
             panel.errorbar(*values, xerr=_bars(across), yerr=_bars(up), fmt="none", ecolor=colour, alpha=0.4)
     panel.set(xlim=_limits(xs), ylim=_limits(ys))
+    panel.yaxis.set_major_formatter(FuncFormatter(_tick))
     listed = front[:MOST_LABELLED_POINTS]
     for number, index in enumerate(listed, 1):
         place = xs[index].value, ys[index].value
-        panel.annotate(number, place, xytext=(-10, -sign * 8 - 3), textcoords="offset points", color=BLUE)
+        # On alternate sides, so that the numbers of close points do not run together.
+        offset = -8 if number % 2 else 8, -sign * 8
+        panel.annotate(number, place, xytext=offset, textcoords="offset points", ha="center", va="center", color=BLUE)
     caption = (
         f"On the front, in blue and numbered, are the settings whose means no other beats in both {pause.name} and "
         f"{speed.name}. A grey one whose bars reach the front may belong on it. {BARS}"
     )
     page.figure(f"{name} front", figure, caption)
     page.table(
-        ["Point", *(axis.name for axis in grid.axes), pause.label, speed.label],
-        ([number, *keys[index], xs[index].value, ys[index].value] for number, index in enumerate(listed, 1)),
+        ["Point", *headers(grid.axes), pause.label, speed.label],
+        (
+            [number, *keys[index], compact(xs[index].value), compact(ys[index].value)]
+            for number, index in enumerate(listed, 1)
+        ),
     )
     if len(listed) < len(front):
         page.note(f"The front has {len(front) - len(listed):,} more points.")
@@ -150,6 +164,18 @@ def _hold_the_rest(grid: Grid, shown: Sequence[Axis], metric: Metric, prefer: di
     return parts[key], f", at {describe(held, key)}" if held else ""
 
 
+def _style(axes: Sequence[Axis], key: Key, number: int) -> dict[str, str]:
+    """With two axes, the second chooses the colour and the first the stroke, so that like can be compared with like."""
+    if len(axes) == 2 and len(axes[0].values) <= len(STROKES) and len(axes[1].values) <= MOST_LINES:
+        stroke, colour = (axis.values.index(value) for axis, value in zip(axes, key, strict=True))
+        return {"color": COLOURS[colour], "marker": MARKERS[stroke], "linestyle": STROKES[stroke]}
+    return {"color": COLOURS[number], "marker": MARKERS[number]}
+
+
+def _tick(value: float, _: object) -> str:
+    return f"{value / 1e6:g} M" if value >= 1e6 else f"{value:,g}"
+
+
 def _lay_out(panel: Axes, axis: Axis) -> list[float]:
     """Sets the horizontal scale, and returns where the axis's values lie."""
     places = axis.magnitudes or [float(index) for index in range(len(axis.values))]
@@ -164,7 +190,11 @@ def _lay_out(panel: Axes, axis: Axis) -> list[float]:
         if along[index] - along[ticks[-1]] >= span / (MOST_TICKS if axis.magnitudes else 2 * MOST_TICKS):
             ticks.append(index)
     labels = [_short(axis.values[index] or "default") for index in ticks]
-    slant = {"rotation": 30, "ha": "right"} if max(map(len, labels)) * len(labels) > 40 else {}
+    slant = (
+        {"rotation": 30, "ha": "right"}
+        if max(map(len, labels)) * len(labels) * panel.get_gridspec().ncols > 110
+        else {}
+    )
     panel.set_xticks([places[index] for index in ticks], labels, **slant)
     margin = 0.07 * span if axis.magnitudes else 0.5
     panel.set_xlim(panel.xaxis.get_transform().inverted().transform(np.array([along[0] - margin, along[-1] + margin])))
@@ -175,7 +205,7 @@ def _dodge(panel: Axes, places: list[float], steps: float, wide: bool) -> list[f
     """Moves a line aside a little, so that its bars do not hide another's."""
     scale = panel.xaxis.get_transform()
     along = scale.transform(np.array(places))
-    step = 0.12 if wide else min(0.015 * np.ptp(along), np.diff(along).min() / MOST_LINES)
+    step = 0.12 if wide else min(0.008 * np.ptp(along), np.diff(along).min() / MOST_LINES)
     return list(scale.inverted().transform(along + steps * step))
 
 
@@ -189,7 +219,7 @@ def _draw_map(
         text, dark = "failed" if cell.failed else "", False
         if sample := cell.samples[metric.column]:
             means[row, column] = mean = float(np.mean(sample))
-            text, dark = _compact(mean), (scale(mean) < 0.5) != metric.higher_is_better
+            text, dark = compact(mean), (scale(mean) < 0.5) != metric.higher_is_better
         if has_room:
             panel.text(column, row, text, ha="center", va="center", color="white" if dark else "black", fontsize=8.5)
     panel.imshow(means, norm=scale, cmap="cividis_r" if metric.higher_is_better else "cividis", aspect="auto")
@@ -204,7 +234,7 @@ def _draw_map(
 
 
 def _legend_below(figure: Figure, handles: Sequence[object], labels: Sequence[str], title: str) -> None:
-    columns = len(labels) if sum(map(len, labels)) < 60 else 2
+    columns = len(labels) if sum(map(len, labels)) < 75 else 2
     legend = figure.legend(handles, ["?"] * len(labels), title=_short(title, 100), loc="lower center", ncol=columns)
     for text, label in zip(legend.texts, labels, strict=True):
         text.set_text(label)  # Given at once, a label that starts with _ would be left out.
@@ -223,13 +253,6 @@ def _limits(points: Sequence[Estimate]) -> tuple[float, float]:
     values = [point.value for point in points]
     margin = max(0.08 * (max(values) - min(values)), 1.3 * float(np.median(_bars(points))), 0.02 * max(values)) or 1
     return max(0, min(values) - margin), max(values) + margin
-
-
-def _compact(value: float) -> str:
-    for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
-        if value >= max(size, 1e4):
-            return format_value(value / size) + suffix
-    return format_value(value)
 
 
 def _short(text: str, most: int = LONGEST_LABEL) -> str:

@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 
 from g1lab import estimates
-from g1lab.estimates import Estimate
 from g1lab.report.page import Page, format_value
 from g1lab.report.sweep_grid import Grid, describe
 from g1lab.report.sweep_results import PAUSE, Metric
-
-MOST_ROWS = 50
+from g1lab.report.sweep_text import MOST_ROWS, compact, count, headers, interval, note_rows_left_out, unbroken
 
 
 class Standings:
@@ -45,8 +43,7 @@ class Standings:
         elif not ranking.testable[ranking.best] or sum(ranking.testable) < 2:
             words = "There are too few runs to tell whether its lead is noise."
         elif tied == 0:
-            runner_up = self.gap(ranking.order[1], ranking.best)
-            words = "Its lead is more than noise" + (f": the next best is at {runner_up}." if "%" in runner_up else ".")
+            words = "Its lead is more than noise: every other setting is clearly worse."
         elif tied == others:
             words = "Its lead is within the noise: no other setting is shown to be worse."
         else:
@@ -68,23 +65,9 @@ def add_ranking(page: Page, standings: Standings) -> None:
         runs = f"{len(sample)} of {cells[key].outcomes.total()}" if cells[key].failed else len(sample)
         pauses = [round(sum(counts) / len(counts)) if counts else None] if metric == PAUSE else []
         gap = standings.gap(index, ranking.best) if place > 1 else None
-        rows.append([place, *key, estimate.value, interval(estimate), *pauses, runs, gap, standings.verdict(index)])
+        verdict = unbroken(standings.verdict(index))
+        rows.append([place, *key, compact(estimate.value), interval(estimate), gap, verdict, *pauses, runs])
     pauses_header = ["Pauses a run"] if metric == PAUSE else []
-    names = [axis.name for axis in standings.axes]
-    page.table(["Rank", *names, metric.label, "95% interval", *pauses_header, "Runs", "Gap", "Verdict"], rows)
+    columns = [metric.label, "95% interval", "Gap", "Verdict", *pauses_header, "Runs"]
+    page.table(["Rank", *headers(standings.axes), *columns], rows)
     note_rows_left_out(page, len(standings.keys))
-
-
-def interval(estimate: Estimate) -> str:
-    if not estimate.has_interval:
-        return format_value(None)
-    return f"{format_value(estimate.low)} to {format_value(estimate.high)}"
-
-
-def note_rows_left_out(page: Page, total: int) -> None:
-    if total > MOST_ROWS:
-        page.note(f"These are the first {MOST_ROWS} of {total:,}. Every run is in results.csv.")
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

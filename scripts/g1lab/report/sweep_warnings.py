@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import pandas as pd
 
 from g1lab.report.sweep_grid import describe
-from g1lab.report.sweep_ranking import count
 from g1lab.report.sweep_results import WORK_AXES, Results
+from g1lab.report.sweep_text import count
 
 FEWEST_REPEATS = 5
 FEWEST_PAUSES_FOR_P99 = 100
