@@ -84,7 +84,7 @@ def points(panel, line=0):
 def test_the_answer_names_the_best_and_says_what_is_noise(report):
     page = report({"A": [1, 2, 3], "B": ["x", "y"]}, lambda run: {"pause_p99_ms": {1: 20, 2: 5, 3: 10}[run["A"]]})
     assert re.search(r"A=2, B=., at \d\.\d\d ms .* 1 other setting is within the noise; 4 are", page.says("Best p99"))
-    assert "no other setting is shown to be worse" in page.says("Best throughput")
+    assert "no clear winner" in page.says("Best throughput")
     a, b = page.table_with("Changing only")
     assert re.fullmatch(r"clear: -7[45]\.\d% from 1 to 2, on average", a["Largest effect on p99 pause"])
     assert b["Largest effect on p99 pause"].startswith("within the noise")

@@ -113,13 +113,17 @@ def _answer(standings: Standings, where: str, baseline: Key | None = None) -> st
     else:
         mean = estimates.mean(samples[0])
         size = f"at {compact(mean.value)} {metric.unit}" + (f" ({interval(mean)})" if mean.has_interval else "")
-    words = f"Best {metric.name}{where}: {standings.winner()}, {size}. {standings.certainty()}"
-    if baseline is not None and baseline in standings.keys:
-        index = standings.keys.index(baseline)
-        if index == best:
-            return f"{words} It is the baseline."
-        return f"{words} Against the baseline: {standings.gap(best, index)}, {standings.verdict(index).replace('worse', 'more than noise')}."
-    return words
+    winner = standings.winner()
+    if 0 < len(standings.ranking.tied_with_best) == len(standings.keys) - 1:
+        winner = f"no clear winner. In front is {winner}"
+    words = f"Best {metric.name}{where}: {winner}, {size}. {standings.certainty()}"
+    if baseline is None or baseline not in standings.keys:
+        return words
+    index = standings.keys.index(baseline)
+    if index == best:
+        return f"{words} It is the baseline."
+    verdict = standings.verdict(index).replace("worse", "more than noise")
+    return f"{words} Against the baseline: {standings.gap(best, index)}, {verdict}."
 
 
 def _add_figures(page: Page, name: str, grid: Grid, results: Results) -> None:

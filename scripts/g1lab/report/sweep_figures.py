@@ -68,9 +68,8 @@ def add_heat_map(page: Page, name: str, grid: Grid, metrics: Sequence[Metric], p
     figure = new_figure(rows * min(4.5, 1.6 + 0.4 * len(down.values)))
     panels = figure.subplots(rows, len(metrics) * len(maps) // rows, squeeze=False).reshape(len(metrics), len(maps))
     for row, metric in zip(panels, metrics, strict=True):
-        means = [float(np.mean(sample)) for sample in part.samples(metric.column).values()] or [0.0]
-        # At least a tenth wide, or the full range of colours would make a difference of 1% look large.
-        scale = Normalize(min(*means, max(means) / 1.1), max(means) or 1)
+        # Wider than the noise, which the full range of colours would make look like an effect.
+        scale = Normalize(*_limits([*map(estimates.mean, part.samples(metric.column).values())] or [Estimate(0)]))
         for panel, (key, cells) in zip(row, maps.items(), strict=True):
             _draw_map(panel, cells, down, across, metric, scale, columns=len(panels.flat) // rows)
             panel.set_title(_short(describe(others, key)) if others else metric.label)
