@@ -9,6 +9,9 @@ build_packages=(g++ cmake ninja-build pkg-config libtbb-dev libhwloc-dev libboos
 test_packages=("${build_packages[@]}" libgtest-dev libgmock-dev librapidcheck-dev)
 # shellcheck disable=SC2034
 micro_packages=(libbenchmark-dev)
+# For `g1lab sweep` and `g1lab report`.
+# shellcheck disable=SC2034
+python_packages=(python3 python3-pandas python3-scipy python3-matplotlib python3-tqdm)
 
 # install_missing PACKAGE...
 install_missing() {

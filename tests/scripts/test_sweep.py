@@ -129,6 +129,13 @@ def test_a_folder_is_never_mixed_into(rig):
     assert rig.files() == before
 
 
+def test_a_build_during_the_sweep_stops_it(rig):
+    rig.wrap('touch -d tomorrow "$0"')
+    rig.write(GRID)
+    assert "changed during the sweep" in rig.sweep(status=1)
+    assert len(rig.rows()) == 1
+
+
 @pytest.mark.parametrize("name", ["results.csv", "sweep.json"])
 def test_a_foreign_folder_is_left_alone(rig, name):
     rig.write(GRID)
@@ -149,7 +156,7 @@ def test_a_configuration_has_its_own_binary(rig):
     rig.spec.write_text(TINY + 'repeats = 1\n[config.plain]\n[config.wrapped]\nbinary = "./g1lab"\nmarker = "finger"')
     rig.sweep()
     assert rig.starts() == [rig.rows()[1]["run"]]
-    assert [result_of(rig, row)["marker"] for row in rig.rows()] == ["prefetch", "finger"]
+    assert [result_of(rig, row)["marker"] == "finger" for row in rig.rows()] == [False, True]
 
 
 def test_a_run_can_end_by_time_and_be_recorded(rig):

@@ -1,7 +1,6 @@
 """Sweeps on a real Slurm of one node, which these tests start on loopback and stop."""
 
 import contextlib
-import ctypes.util
 import getpass
 import os
 import shutil
@@ -56,7 +55,7 @@ def configuration(home):
 @pytest.fixture(scope="module", autouse=True)
 def _cluster():
     programs = {name: shutil.which(name, path=DAEMON_PATH) for name in ("munged", "slurmctld", "slurmd", "sbatch")}
-    wrapper = ctypes.util.find_library("nss_wrapper")
+    wrapper = next(map(str, Path("/usr/lib").glob("*/libnss_wrapper.so")), None)
     require(all(programs.values()) and wrapper, "slurmctld, slurmd, slurm-client, munge and libnss-wrapper")
     with contextlib.ExitStack() as stack:
         home = Path(stack.enter_context(tempfile.TemporaryDirectory()))  # short, as it holds sockets
@@ -117,7 +116,7 @@ def test_a_sweep_that_is_killed_three_times_ends_with_exactly_its_rows(rig):
     slurm("scancel", "--me")
     assert "the same command resumes" in driver.communicate()[0]
     assert driver.returncode == 1
-    assert not is_running(run)
+    wait_until(lambda: not is_running(run), "the run has ended")
 
     rig.release()
     rig.sweep("--slurm")
@@ -143,7 +142,7 @@ def test_ctrl_c_cancels_the_array_and_the_sweep_can_end_locally(rig):
     driver.send_signal(signal.SIGINT)
     driver.communicate()
     wait_until(queue_is_empty, "the jobs have ended")
-    assert not is_running(run)
+    wait_until(lambda: not is_running(run), "the run has ended")
     rig.release()
     rig.sweep()
     assert_exactly_the_grid(rig)

@@ -40,6 +40,7 @@ MISTAKES = [
     (TINY + "[grid]\nG1HeapWastPercent = [1]", "did you mean G1HeapWastePercent"),
     (TINY + "[grid]\nG1HeapWastePercent = [1, 101]", "(at G1HeapWastePercent = 101)"),
     (TINY + "[grid]\nMaxHeapFreeRatio = [70]", "would ignore -XX:MaxHeapFreeRatio=70"),
+    (TINY + '[grid]\nXmx = ["64m", "96m"]\nheap = ["32m", "48m"]', "axis Xmx would be ignored"),
     (TINY + "[grid]\nthreads = [1, 0]", "(at threads = 0)"),
     (TINY + '[grid]\nmarker = ["prefetch", "fingr"]', "fingr"),
     (TINY + '[grid]\nmarker = ["prefetch", "finger"]\nmarker_option.depth = [8]', "marker = finger"),
@@ -92,6 +93,7 @@ def test_axes_follow_configurations_which_follow_the_rest(tmp_path):
     text = """
         workload = "trees"
         seed = 1
+        marker = "prefetch"
         args = "--ops 5 @jvm.options"
         workload_args.trees = "--ops 6"
         config.a = { args = "--ops 7", seed = 2 }
@@ -104,7 +106,7 @@ def test_axes_follow_configurations_which_follow_the_rest(tmp_path):
         marker_option.depth = [8]
     """
     assert plan_of(tmp_path, text).points[0].arguments() == [
-        *("trees", "--ops=5", "--ops=6", "--ops=7", "--seed=2", "--ops=1000"),
+        *("trees", "--ops=5", "--marker=prefetch", "--ops=6", "--ops=7", "--seed=2", "--ops=1000"),
         *("--floating-garbage", "--marker-option=depth=8"),
         *(f"@{tmp_path}/jvm.options", "-XX:-G1UseAdaptiveIHOP", "-Xms64m", "-Xmx64m"),
     ]

@@ -36,6 +36,18 @@ def check_points(spec: Spec, points: list[Point]) -> None:
                     _check_for_g1lab(point)
 
         list(pool.map(check, points))
+    if "slurm" not in spec.document:  # a flag such as UseNUMA may have an effect there, and none here
+        _check_flags_take_effect(spec, [point for point in points if not point.jdk])
+
+
+def _check_flags_take_effect(spec: Spec, points: list[Point]) -> None:
+    """A later flag may override an axis, and g1lab may round its values to one, or turn it off on this machine."""
+    effects = [point.program.effective_flags(point.flags) for point in points]
+    for axis, values in spec.grid.items():
+        if points and len(values) > 1 and (axis == "heap" or axis[0].isupper()):
+            rests = [tuple(value for key, value in point.cell.items() if key != axis) for point in points]
+            if len(set(zip(rests, effects, strict=True))) == len(set(rests)):
+                raise BadInput(f"the axis {axis} would be ignored: `g1lab flags` shows the same for all its values")
 
 
 def _check_nothing_is_ignored(spec: Spec, points: list[Point]) -> None:

@@ -15,6 +15,8 @@ from g1lab.sweep.plan import Plan, make_plan
 from g1lab.sweep.points import text_of
 from g1lab.sweep.spec import read_spec
 
+FAULTS = ("verify_failed", "crashed", "refused")  # running out of memory or time is a finding
+
 EPILOG = """\
 The same command resumes a sweep that was stopped. docs/sweeps.md describes the spec.
 
@@ -22,7 +24,7 @@ Examples:
   g1lab sweep bench/sweeps/mixed.toml --out mixed
   g1lab sweep bench/sweeps/workers.toml --dry-run
 
-Exit status: 0 done, 1 a run crashed or none finished, 2 bad input, 4 a run failed verification"""
+Exit status: 0 done, 1 a run crashed or was refused, or none finished, 2 bad input, 4 a run failed verification"""
 
 
 def main(argv: list[str]) -> int:
@@ -70,7 +72,10 @@ def _list_runs(plan: Plan) -> None:
 def _summarise(rows: list[Row], out: Path) -> int:
     counts = Counter(row["outcome"] for row in rows)
     print(f"{len(rows)} runs: {', '.join(f'{count} {outcome}' for outcome, count in counts.most_common())}")
+    for outcome in FAULTS:
+        if example := next((row for row in rows if row["outcome"] == outcome), None):
+            print(f"For a run that ended as {outcome}, see {out / 'runs' / example['run']}")
     print(f"Results: {out / 'results.csv'}", flush=True)
     if counts["verify_failed"]:
         return 4
-    return 1 if counts["crashed"] or not counts["ok"] else 0
+    return 1 if any(counts[outcome] for outcome in FAULTS) or not counts["ok"] else 0

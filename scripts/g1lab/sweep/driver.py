@@ -26,8 +26,6 @@ def run_sweep(spec: Spec, out: Path | str, *, slurm: bool = False) -> list[Row]:
         check_slurm(spec)
     plan = make_plan(spec, out)
     with claim(out, plan) as folder:
-        if not slurm:
-            refuse_if_queued(folder)
         return _complete(plan, folder, slurm)
 
 
@@ -63,9 +61,12 @@ def _rows(jobs: list[Job], title: str, spec: Spec, folder: Folder, slurm: bool) 
             yield job.name, row
         else:
             left.append(job)
+    if not left:
+        return
     if slurm:
         finishing = perform_on_slurm(left, folder, spec)
     else:
+        refuse_if_queued(folder)
         finishing = ((job, perform(job, folder.runs, (folder.lock,))) for job in left)
     # The time left comes from the mean so far, as neighbours in a shuffled order say little about each other.
     with tqdm(desc=title, total=len(jobs), initial=len(jobs) - len(left), unit="", smoothing=0, disable=None) as bar:

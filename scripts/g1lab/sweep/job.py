@@ -31,6 +31,7 @@ class Job:
     head: list[str]  # the command up to its last JVM flag
     tail: list[str]
     timeout_s: float
+    inputs: dict[str, int]  # each file that it reads, with its modification time when the sweep started
     heap_mb: int | None = None
     search_limit_mb: int | None = None  # only a search has one
     read_log: list[str] | None = None  # the command that turns a twin's log into result.json
@@ -71,6 +72,8 @@ def _search(job: Job, limit_mb: int, runs: Path, hold: Sequence[int]) -> Row:
 
 
 def _run(job: Job, runs: Path, hold: Sequence[int]) -> Row:
+    if changed := [path for path, time_ns in job.inputs.items() if Path(path).stat().st_mtime_ns != time_ns]:
+        raise Failure(f"{changed[0]} changed during the sweep; restore it, and the same command resumes")
     folder = runs / job.name
     if folder.exists():  # what a killed run left
         shutil.rmtree(folder)

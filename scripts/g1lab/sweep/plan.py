@@ -79,9 +79,10 @@ def _heap_groups(spec: Spec, points: list[Point]) -> list[list[int]]:
 
 def _job(spec: Spec, point: Point, out: Path) -> Job:
     g1lab = point.program.path
+    inputs = {path: Path(path).stat().st_mtime_ns for path in point.inputs()}
     if not point.jdk:
         outputs = ["--json", "result.json", *(["--out", "record"] if point.record else [])]
-        return Job("", spec.command, [g1lab, spec.command, *point.arguments()], outputs, spec.timeout_s)
+        return Job("", spec.command, [g1lab, spec.command, *point.arguments()], outputs, spec.timeout_s, inputs)
     work = point.work()
     warmup = point.option("--warmup")
     return Job(
@@ -90,6 +91,7 @@ def _job(spec: Spec, point: Point, out: Path) -> Job:
         head=[*point.jdk.java(point.flags), "-Xlog:gc*,safepoint:file=twin.log::filecount=0"],
         tail=twin_arguments(out / classes_of(point.jdk), work),
         timeout_s=spec.timeout_s,
+        inputs=inputs,
         read_log=[g1lab, "stats", "twin.log", "--json", "result.json", *(["--warmup", warmup] if warmup else [])],
         ops=None if warmup else int(work[work.index("--ops") + 1]),
     )

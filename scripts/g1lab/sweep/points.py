@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from g1lab.errors import BadInput
-from g1lab.hotspot import TWIN_OPTIONS, Jdk, find_jdk
+from g1lab.hotspot import TWIN_OPTIONS, TWINS, Jdk, find_jdk
 from g1lab.sweep.program import Program, default_binary
 from g1lab.sweep.spec import OWN_KEYS, Cell, Settings, Spec, Value, words
 
-OLDEST_JDK = 11
+OLDEST_JDK = 17
 SWEEP_SETTINGS = ("workload", "runtime", "java", "binary", "record", "config", "heap_multiple")
 RESERVED_OPTIONS = ("--json", "--out", "--help")
 FILE_FLAG = re.compile(r"(@|-XX:VMOptionsFile=|-XX:Flags=)(.+)", re.DOTALL)
@@ -32,11 +32,16 @@ class Point:
     def option(self, name: str) -> str | None:
         return dict(self.options).get(name)
 
-    def plugins(self) -> list[str]:
-        return [str(value) for name, value in self.options if name == "--plugin"]
-
     def option_files(self) -> list[str]:
         return [found[2] for found in map(FILE_FLAG.fullmatch, self.flags) if found]
+
+    def inputs(self) -> list[str]:
+        """The files that a run reads."""
+        if self.jdk:
+            return [self.program.path, str(TWINS), *map(str, self.jdk.home.glob("lib/server/libjvm.so"))]
+        dump = [self.workload] if Path(self.workload).is_absolute() else []
+        plugins = [str(value) for name, value in self.options if name == "--plugin"]
+        return [self.program.path, *plugins, *self.option_files(), *dump]
 
     def arguments(self) -> list[str]:
         """For g1lab."""

@@ -50,6 +50,9 @@ class Program:
         parameters: dict[str, int] = self._json("run", workload)["parameters"]
         return parameters
 
+    def effective_flags(self, flags: Sequence[str]) -> str:
+        return json.dumps(self._json("flags", *flags)["flags"])
+
     def check_flags(self, flags: Sequence[str]) -> None:
         """An option file may hold options that g1lab skips, as production files do; a spec may not."""
         for skipped in self._json("flags", *flags)["ignored"]:

@@ -8,7 +8,6 @@ import re
 from pathlib import Path
 from typing import Any
 
-from g1lab.hotspot import TWINS
 from g1lab.sweep.plan import Plan
 
 HASHED_BYTES = 1 << 28  # a heap dump may have many gigabytes
@@ -16,14 +15,7 @@ HASHED_BYTES = 1 << 28  # a heap dump may have many gigabytes
 
 def input_digests(plan: Plan) -> dict[str, str]:
     """The programs, plug-ins, option files and dumps that the runs read."""
-    paths: set[str] = set()
-    for point in plan.points:
-        paths |= {point.program.path, *point.option_files()}
-        paths |= {str(TWINS)} if point.jdk else set(point.plugins())
-        if os.path.isabs(point.workload):
-            paths.add(point.workload)
-    for jdk in {point.jdk for point in plan.points if point.jdk}:
-        paths |= set(map(str, jdk.home.glob("lib/server/libjvm.so")))
+    paths = {path for point in plan.points for path in point.inputs()}
     return {path: _digest(path) for path in sorted(paths)}
 
 
