@@ -202,6 +202,12 @@ def test_a_crash_ends_the_search():
     assert least_heap_mb(lambda size: "ok" if size > 40 else "crashed", 5000) == ("crashed", 32)
 
 
+def test_the_drivers_memory_is_not_counted_as_a_runs(tmp_path):
+    ballast = b"x" * (200 << 20)
+    (row,) = run_sweep(make_spec({"workload": "trees", "args": "--size 1 --ops 1 -Xmx8m", "repeats": 1}), tmp_path)
+    assert 0 < row["peak_resident_bytes"] < len(ballast)
+
+
 def test_a_program_sweeps_markers(tmp_path):
     grid = {"marker": ["finger", "prefetch"], "workers": [1, 2]}
     spec = make_spec({"command": "mark", "workload": "tree", "size": 500, "repeats": 1, "grid": grid})

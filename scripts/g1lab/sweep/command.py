@@ -55,7 +55,7 @@ def main(argv: list[str]) -> int:
         raise
     status = _summarise(rows, args.out)
     if not args.no_report:
-        # Imported only now: a run's count of peak memory starts from the size of this process.
+        # Imported only now: a twin's count of peak memory starts from the size of this process.
         print(f"Report: {importlib.import_module('g1lab.report').write_report([args.out])}")
     return status
 

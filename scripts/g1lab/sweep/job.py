@@ -20,6 +20,8 @@ from g1lab.sweep.points import heap_flags
 OUTCOMES = {0: "ok", 2: "refused", 3: "out_of_memory", 4: "verify_failed"}
 STOP_SIGNALS = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 STOPPED = {*(-number for number in STOP_SIGNALS), *(128 + number for number in STOP_SIGNALS)}
+# Linux starts a program's count of peak memory at its parent's size, and this process may be larger than a run.
+SMALL_PARENT = ["/bin/sh", "-c", '"$@"; exit', "run"]
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,7 @@ def _run(job: Job, runs: Path, hold: Sequence[int]) -> Row:
     if folder.exists():  # what a killed run left
         shutil.rmtree(folder)
     folder.mkdir(parents=True)
-    finished = measure(job.command(), folder, job.timeout_s, hold)
+    finished = measure([*SMALL_PARENT, *job.command()], folder, job.timeout_s, hold)
     row = {"outcome": _outcome(job, finished, folder), "host": platform.node(), "command": job.command()}
     if row["outcome"] != "ok":
         return row | {"exit_status": finished.status}
