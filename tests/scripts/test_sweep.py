@@ -168,15 +168,15 @@ def test_a_run_can_end_by_time_and_be_recorded(rig):
 
 
 def test_heaps_are_multiples_of_a_minimum_whose_search_resumes(rig):
-    grid = 'size = [60, 120]\nmarker = ["prefetch", "finger"]\nheap_multiple = [0.5, 2.5]'
+    grid = 'size = [100, 200]\nmarker = ["prefetch", "finger"]\nheap_multiple = [0.5, 2.5]'
     rig.write(f'workload = "trees"\nops = 20\nrepeats = 1\n[grid]\n{grid}')
     kill(rig.start_and_hold(3)[0])
     rig.release()
     rig.sweep()
     assert [name for name, count in Counter(rig.starts()).items() if count > 1] == [rig.starts()[2]]
     least = {row["size"]: int(row["min_heap_bytes"]) >> 20 for row in rig.rows("min_heap.csv")}
-    assert 60 * 8191 * 24 >> 20 < least["60"] < least["120"]
-    below = json.loads((rig.out / "runs" / "min-heap-2" / f"{least['120'] - 1}m" / "row.json").read_text())
+    assert 100 * 8191 * 24 >> 20 < least["100"] < least["200"]
+    below = json.loads((rig.out / "runs" / "min-heap-2" / f"{least['200'] - 1}m" / "row.json").read_text())
     assert below["outcome"] == "out_of_memory"
     for row in rig.rows():
         assert (row["outcome"] == "ok") == (row["heap_multiple"] == "2.5")
