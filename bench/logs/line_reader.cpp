@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <span>
 #include <system_error>
 
 #include "regions/errors.h"
@@ -15,6 +16,26 @@ namespace {
 
 [[noreturn]] void throw_system_refusal(const std::string& name) {
   throw BadInput(fmt::format("cannot read {}: {}", name, std::generic_category().message(errno)));
+}
+
+/// Undoes in place what saving and pasting do to a log, and returns its new length.
+std::size_t tidy(std::span<char> bytes) {
+  const auto holds = [bytes](char c) { return std::memchr(bytes.data(), c, bytes.size()) != nullptr; };
+  if (!holds('\0') && !holds('\r') && !holds('\xA0')) return bytes.size();
+  std::size_t length = 0;
+  char previous = 0;
+  for (const char c : bytes) {
+    // logrotate's copytruncate leaves a run of zero bytes. Without them, what PowerShell saves as UTF-16 is ASCII too.
+    if (c == '\0') continue;
+    if (previous == '\r' && c != '\n') bytes[length - 1] = '\n';
+    if (previous == '\xC2' && c == '\xA0') {  // a web page's no-break space
+      bytes[length - 1] = ' ';
+    } else {
+      bytes[length++] = c;
+    }
+    previous = c;
+  }
+  return length;
 }
 
 }  // namespace
@@ -46,10 +67,7 @@ bool LineReader::refill() {
   if (status == Z_ERRNO) throw_system_refusal(name_);
   if (status == Z_BUF_ERROR) cut_off_ = true;
   if (count < 0) throw BadInput(name_ + " is corrupt: its gzip data is damaged");
-  // logrotate's copytruncate leaves a run of zero bytes. Without them, what PowerShell saves as UTF-16 is ASCII too.
-  char* end = fresh + count;
-  if (std::memchr(fresh, 0, count) != nullptr) end = std::remove(fresh, end, '\0');
-  unread_ = {buffer_.data(), end};
+  unread_ = {buffer_.data(), tidy({buffer_.data(), fresh + count})};
   return count > 0;
 }
 

@@ -14,6 +14,8 @@ namespace {
 
 // Threads may write their lines a little out of order, and a wall clock is corrected now and then.
 constexpr double clock_slack_ms = 1000;
+// Two logs of one process stamp a line separately.
+constexpr double same_time_ms = 2;
 // Each stretch is compared with this many processes, so that a crash loop's log takes linear time.
 constexpr std::size_t max_candidates = 64;
 
@@ -36,41 +38,38 @@ std::optional<std::uint64_t> id_step(const Stretch& process, const Stretch& next
   if (pause == nullptr) return 0;
   const std::uint64_t highest_id = process.highest_id.value_or(0);
   if (pause->title->has_new_id() && pause->gc_id + 1 < highest_id) return std::nullopt;
-  if (!process.pauses.empty() && start.clock != Clock::none && pause->start_ms < process.pauses.back().start_ms &&
-      pause->gc_id != highest_id - 1) {
-    return std::nullopt;
-  }
   return pause->gc_id - std::min(pause->gc_id, highest_id);
 }
 
 bool is_same_pause(const LoggedPause& a, const LoggedPause& b) {
   return a.gc_id == b.gc_id && a.title == b.title && a.length_ms == b.length_ms &&
-         std::abs(a.start_ms - b.start_ms) < 2;
+         std::abs(a.start_ms - b.start_ms) <= same_time_ms;
 }
 
-/// How many of the first pauses of `next` the process has already.
-std::size_t repeated_pauses(const Stretch& process, const Stretch& next) {
-  if (next.pauses.empty() || next.first.ms > process.last.ms + clock_slack_ms) return 0;
-  if (next.first.wall_ms && process.last.wall_ms && *next.first.wall_ms > *process.last.wall_ms + clock_slack_ms)
-    return 0;
-  const auto same = std::ranges::find_if(
-      process.pauses, [&](const LoggedPause& pause) { return is_same_pause(pause, next.pauses.front()); });
-  const auto [rest, next_rest] =
-      std::mismatch(same, process.pauses.end(), next.pauses.begin(), next.pauses.end(), is_same_pause);
+using PauseIterator = std::deque<LoggedPause>::iterator;
+
+/// The pauses of the process that `next` begins with too.
+std::ranges::subrange<PauseIterator> repeated_pauses(Stretch& process, const Stretch& next) {
+  if (next.pauses.empty() || next.pauses.front().gc_id > process.highest_id) return {};
+  if (next.first.wall_ms > process.last.wall_ms && process.last.wall_ms) return {};
+  const LoggedPause& wanted = next.pauses.front();
+  const auto end = process.pauses.end();
+  auto same = std::ranges::lower_bound(process.pauses, wanted.end_ms() - same_time_ms, {}, &LoggedPause::end_ms);
+  while (same != end && same->end_ms() <= wanted.end_ms() + same_time_ms && !is_same_pause(*same, wanted)) ++same;
+  const auto [rest, next_rest] = std::mismatch(same, end, next.pauses.begin(), next.pauses.end(), is_same_pause);
   // A copy agrees until one of the two ends.
-  if (rest != process.pauses.end() && next_rest != next.pauses.end()) return 0;
-  return next_rest - next.pauses.begin();
+  if (rest != end && next_rest != next.pauses.end()) return {};
+  return {same, rest};
 }
 
-void drop_repeats(Stretch& process, Stretch& next, std::size_t count) {
+void drop_repeats(Stretch& process, Stretch& next, std::ranges::subrange<PauseIterator> originals) {
   // Of a plain log and a detailed one, keep the details.
-  auto kept = std::ranges::find_if(process.pauses,
-                                   [&](const LoggedPause& pause) { return is_same_pause(pause, next.pauses.front()); });
-  for (; count > 0; --count, ++kept, next.pauses.pop_front()) {
+  for (LoggedPause& kept : originals) {
     if (auto& details = next.pauses.front().details) {
-      if (!kept->read_details().phases.empty()) details->phases.clear();
-      kept->edit_details().fill_from(*details);
+      if (!kept.read_details().phases.empty()) details->phases.clear();
+      kept.edit_details().fill_from(*details);
     }
+    next.pauses.pop_front();
   }
   next.of_earlier_pause = {};
   process.next_pause_id.reset();
@@ -113,10 +112,10 @@ class Joiner {
     Stretch* best = nullptr;
     std::pair<std::uint64_t, double> best_distance;
     for (Stretch& process : processes_ | std::views::reverse | std::views::take(max_candidates)) {
-      if (const std::size_t count = repeated_pauses(process, next); count > 0) {
+      if (const auto originals = repeated_pauses(process, next); !originals.empty()) {
         if (repeats_ == 0) first_repeat_ = next.file;
-        repeats_ += count;
-        drop_repeats(process, next, count);
+        repeats_ += originals.size();
+        drop_repeats(process, next, originals);
         extend(process, std::move(next));
         return;
       }

@@ -56,6 +56,7 @@ struct LoggedPause {
   std::unique_ptr<PauseDetails> details;  // a plain -Xlog:gc has none, and may have millions of pauses
   bool follows_gap = false;
 
+  [[nodiscard]] double end_ms() const { return start_ms + length_ms; }
   PauseDetails& edit_details();
   [[nodiscard]] const PauseDetails& read_details() const;
   [[nodiscard]] bool evacuation_failed() const { return title->evacuation_failed || read_details().to_space_exhausted; }
