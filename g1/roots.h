@@ -50,7 +50,8 @@ class Global {
   Global(const Global&) = delete;
   Global& operator=(const Global&) = delete;
 
-  // No barrier: marking takes all the roots at once, in the pause that starts it.
+  // No barrier: marking takes all the roots at once, in the pause that starts it, and under incremental
+  // update again at Remark.
   Global& operator=(Ref<T> value) {
     cell_->store(reinterpret_cast<Address>(value.get()), std::memory_order_release);
     return *this;
