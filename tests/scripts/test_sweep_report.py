@@ -294,3 +294,8 @@ def test_a_broken_folder_is_refused(tmp_path, name, content, cause):
     (write_sweep(tmp_path, {"A": [1, 2]}) / name).write_text(content)
     with pytest.raises(BadInput, match=cause):
         add_sweep(Page("test"), tmp_path)
+
+
+def test_too_many_settings_are_refused(report):
+    with pytest.raises(BadInput, match=r"up to 5,000 settings, and .* has 5,001"):
+        report({"A": list(range(5001))}, repeats=1)

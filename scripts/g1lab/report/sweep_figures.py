@@ -20,7 +20,8 @@ from g1lab.report.sweep_text import compact, headers
 MOST_LINES = 6
 MOST_MAPS = 3
 MOST_TICKS = 12
-MOST_LABELLED_POINTS = 30
+MOST_LABELLED_POINTS = 12
+MOST_POINTS_WITH_BARS = 30
 LONGEST_LABEL = 40
 STROKES = ("-", "--", ":")
 NO_ESTIMATE = Estimate(math.nan)
@@ -98,11 +99,11 @@ def add_front(page: Page, name: str, grid: Grid, pause: Metric, speed: Metric) -
         across, up = [xs[index] for index in indices], [ys[index] for index in indices]
         values = [point.value for point in across], [point.value for point in up]
         panel.plot(*values, "o", color=colour, linestyle=style, drawstyle="steps-post", markersize=5)
-        if len(indices) <= MOST_LABELLED_POINTS:
+        if len(keys) <= MOST_POINTS_WITH_BARS:
             panel.errorbar(*values, xerr=_bars(across), yerr=_bars(up), fmt="none", ecolor=colour, alpha=0.4)
     panel.set(xlim=_limits(xs), ylim=_limits(ys))
     panel.yaxis.set_major_formatter(FuncFormatter(_tick))
-    listed = front[:MOST_LABELLED_POINTS]
+    listed = [front[round(n)] for n in np.linspace(0, len(front) - 1, min(len(front), MOST_LABELLED_POINTS))]
     for number, index in enumerate(listed, 1):
         place = xs[index].value, ys[index].value
         # On alternate sides, so that the numbers of close points do not run together.
@@ -110,7 +111,7 @@ def add_front(page: Page, name: str, grid: Grid, pause: Metric, speed: Metric) -
         panel.annotate(number, place, xytext=offset, textcoords="offset points", ha="center", va="center", color=BLUE)
     caption = (
         f"On the front, in blue and numbered, are the settings whose means no other beats in both {pause.name} and "
-        f"{speed.name}. A grey one whose bars reach the front may belong on it. {BARS}"
+        f"{speed.name}. A grey one near it may belong on it. {BARS if len(keys) <= MOST_POINTS_WITH_BARS else ''}"
     )
     page.figure(f"{name} front", figure, caption)
     page.table(
@@ -121,7 +122,7 @@ def add_front(page: Page, name: str, grid: Grid, pause: Metric, speed: Metric) -
         ),
     )
     if len(listed) < len(front):
-        page.note(f"The front has {len(front) - len(listed):,} more points.")
+        page.note(f"These are spread along the front, which has {len(front):,} points.")
 
 
 def add_ratios(page: Page, metric: Metric, ratios: dict[str, Estimate], axes: str) -> None:
@@ -172,7 +173,7 @@ def _style(axes: Sequence[Axis], key: Key, number: int) -> dict[str, str]:
 
 
 def _tick(value: float, _: object) -> str:
-    return f"{value / 1e6:g} M" if value >= 1e6 else f"{value:,g}"
+    return f"{value / 1e6:g} M" if value >= 1e5 else f"{value:,g}"
 
 
 def _lay_out(panel: Axes, axis: Axis) -> list[float]:

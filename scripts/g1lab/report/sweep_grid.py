@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 Key = tuple[str, ...]  # a value for each axis, empty where an axis does not apply
 QUANTITY = re.compile(r"(-?\d+(?:\.\d+)?(?:e[-+]?\d+)?)([kmgt]?)", re.IGNORECASE)
@@ -20,7 +21,7 @@ class Axis:
     name: str
     values: tuple[str, ...]
 
-    @property
+    @cached_property
     def magnitudes(self) -> list[float] | None:
         """None unless the values are distinct quantities."""
         known = [number for number in map(magnitude, self.values) if number is not None]

@@ -15,6 +15,7 @@ from g1lab.report.sweep_grid import Axis, Cell, Grid, Key, describe, in_order, m
 
 # These say what work is done, so their values are not rivals: a smaller workload is no better setting.
 WORK_AXES = ("workload", "size", "ops", "layout", "rate", "duration", "cycles")
+MOST_SETTINGS = 5000  # every pair is tested
 TEXT_COLUMNS = ("run", "outcome", "host", "checksum", "decisive_flags", "idle_flags")
 
 
@@ -112,7 +113,12 @@ def read_results(folder: Path) -> Results:
     # Nobody asks for the best seed, unless seeds are all that there is to look at.
     kept = [axis for axis in varied if axis.name != "seed"] or varied
     fixed = {axis.name: axis.values[0] for axis in axes if len(axis.values) == 1}
-    return Results(description, runs, _group(runs, kept), fixed, pools_seeds=kept != varied, planned_runs=planned)
+    results = Results(description, runs, _group(runs, kept), fixed, pools_seeds=kept != varied, planned_runs=planned)
+    if (settings := len(results.grid.split(results.setting_axes))) > MOST_SETTINGS:
+        raise BadInput(
+            f"a report ranks up to {MOST_SETTINGS:,} settings, and {folder / 'results.csv'} has {settings:,}"
+        )
+    return results
 
 
 def _read_runs(path: Path, axes: list[str]) -> pd.DataFrame:
