@@ -182,7 +182,8 @@ def test_runtimes_stand_side_by_side_and_wall_time_stands_in_for_throughput(repo
     def figures(run):
         return {"ops_per_s": None, "pause_p99_ms": 30 - run["A"] * 5} if run["runtime"] == "hotspot" else {}
 
-    page = report({"A": [1, 2], "runtime": ["g1lab", "hotspot"]}, figures)
+    page = report({"A": [1, 2], "runtime": ["g1lab", "hotspot"]}, figures, provenance={"java": ["25"]})
+    assert "include starting the JVM" in page.warnings[0]
     assert "runtime=g1lab" in page.says("Best p99 pause:")
     assert "A=2" in page.says("Best p99 pause on hotspot alone")
     assert page.says("Best wall time")

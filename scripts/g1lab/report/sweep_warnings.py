@@ -17,7 +17,7 @@ CHECKSUM_AXES = (*WORK_AXES, "seed", "threads")
 def find_warnings(results: Results) -> Iterator[str]:
     yield from _missing_runs(results)
     if not results.good_runs.empty:
-        for check in (_checksums, _repeats, _few_pauses, _idle_flags, _unsteady_runs):
+        for check in (_checksums, _repeats, _few_pauses, _idle_flags, _unsteady_runs, _jvm_start):
             yield from check(results)
 
 
@@ -104,6 +104,11 @@ def _unsteady_runs(results: Results) -> Iterator[str]:
             f"{count(int(sum(stalls)), 'pause')} in {len(stalls):,} of {total} took far more wall time than CPU time. "
             "The machine was busy or paging, so the longest pauses may not be the collector's doing."
         )
+
+
+def _jvm_start(results: Results) -> Iterator[str]:
+    if (results.description.get("provenance") or {}).get("java"):
+        yield "HotSpot's throughput and wall time include starting the JVM and compiling, which weigh on short runs."
 
 
 def _words(runs: pd.DataFrame, column: str) -> set[str]:
