@@ -265,9 +265,11 @@ class FileParser {
       if (collector == collectors.end()) return false;
       note_process_start(stretch_ != nullptr && !stretch_->collector.empty());
       stretch_->collector = *collector;
-    } else if (stretch_ != nullptr && stamp_.clock == Clock::none && stretch_->first.clock != Clock::none) {
-      return false;                               // a thread dump describes the heap in the same words
-    } else if (text.take("Heap region size:")) {  // up to JDK 14, before the collector's name
+      return true;
+    }
+    // A thread dump describes the heap in the same words, without decorators.
+    if (stretch_ != nullptr && stamp_.clock == Clock::none && stretch_->first.clock != Clock::none) return false;
+    if (text.take("Heap region size:")) {  // up to JDK 14, before the collector's name
       note_process_start(stretch_ != nullptr && stretch_->region_bytes > 0);
       stretch_->region_bytes = text.bytes().value_or(0);
     } else if (text.take("Heap Region Size:") || text.take("region size ")) {  // the second at the exit

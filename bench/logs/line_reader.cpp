@@ -43,7 +43,7 @@ std::size_t tidy(std::span<char> bytes) {
 LineReader::LineReader(const std::string& path)
     : name_(path == "-" ? "standard input" : path),
       file_(path == "-" ? gzdopen(::dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rbe"), gzclose),
-      unread_(buffer_.data(), 0) {
+      unread_(buffer_.data(), buffer_.data()) {
   if (!file_) throw_system_refusal(name_);
   gzbuffer(file_.get(), 64U << 10U);
 }
