@@ -55,14 +55,21 @@ def test_a_dry_run_lists_the_runs_and_writes_nothing(rig):
 
 def test_a_failed_run_is_a_row_without_figures(rig):
     rig.wrap("""case "$*" in
-      *seed=2*) kill -SEGV $$;; *seed=3*) sleep 600;; *seed=4*) exit 4;; *seed=5*) exit 0;; *seed=6*) exit 2;;
+      *seed=2*) kill -SEGV $$;; *seed=3*) kill -KILL $$;; *seed=4*) exit 4;; *seed=5*) exit 0;; *seed=6*) exit 2;;
     esac""")
     configs = "".join(f"config.{seed}.seed = {seed}\n" for seed in range(1, 7))
-    rig.write(TINY + f"repeats = 1\ntimeout = 3\n{configs}config.big.size = 1000")
+    rig.write(TINY + f"repeats = 1\n{configs}config.big.size = 1000")
     rig.sweep(status=4)
-    outcomes = ["ok", "crashed", "timed_out", "verify_failed", "crashed", "refused", "out_of_memory"]
+    outcomes = ["ok", "crashed", "crashed", "verify_failed", "crashed", "refused", "out_of_memory"]
     assert [row["outcome"] for row in rig.rows()] == outcomes
     assert [bool(row["wall_ms"] or row["pause_count"]) for row in rig.rows()] == [True] + [False] * 6
+
+
+def test_a_run_is_ended_at_its_time_limit(rig):
+    rig.wrap("sleep 600")
+    rig.write(TINY + "repeats = 2\ntimeout = 0.1")
+    rig.sweep(status=1)
+    assert [(row["outcome"], row["wall_ms"]) for row in rig.rows()] == [("timed_out", "")] * 2
 
 
 def test_a_crash_fails_the_command_and_lack_of_memory_does_not(rig):
