@@ -42,7 +42,8 @@ void keep_cases_named(const std::string& wanted, std::vector<CheckCase>& cases) 
   if (std::ranges::all_of(cases, is_other)) {
     std::string names;
     for (const CheckCase& one : cases) names += "\n  " + one.name;
-    throw BadInput{fmt::format("unknown case '{}'; choose one of these, or its first parts:{}", wanted, names)};
+    throw BadInput{fmt::format(
+        "no case '{}' among those that the other options leave; choose one, or its first parts:{}", wanted, names)};
   }
   std::erase_if(cases, is_other);
 }

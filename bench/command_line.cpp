@@ -133,7 +133,10 @@ CLI::App& add_heap_command(CLI::App& app, const char* name, const char* summary,
                            HeapRequest& heap) {
   CLI::App& command = *app.add_subcommand(name, summary);
   command.allow_extras()->footer(std::string(jvm_flags_note) + "Examples:\n" + examples);
-  command.parse_complete_callback([&command, &heap] { heap.jvm_arguments = command.remaining(); });
+  command.parse_complete_callback([&command, &heap] {
+    heap.jvm_arguments = command.remaining();
+    if (command.count("--json") > 0) protect_option_files(heap, command["--json"]->results().back());
+  });
   return command;
 }
 

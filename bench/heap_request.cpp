@@ -1,5 +1,7 @@
 #include "bench/heap_request.h"
 
+#include <filesystem>
+
 #include "bench/console.h"
 #include "g1/policy/catalog.h"
 #include "g1/telemetry/log/config.h"
@@ -33,6 +35,16 @@ Options resolve(const HeapRequest& request) {
   for (const std::string& selection : logs.idle_selections) tell("no log line matches -Xlog:" + selection);
   for (const std::string& warning : options.warnings) tell(warning);
   return options;
+}
+
+void protect_option_files(const HeapRequest& request, const std::string& json_path) {
+  for (const std::string& argument : request.jvm_arguments) {
+    std::error_code absent;
+    if (argument.starts_with('@') && std::filesystem::is_regular_file(json_path, absent) &&
+        std::filesystem::equivalent(argument.substr(1), json_path, absent)) {
+      throw BadInput{"--json would replace the option file " + json_path};
+    }
+  }
 }
 
 }  // namespace g1

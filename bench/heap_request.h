@@ -29,4 +29,7 @@ struct HeapRequest {
 /// Throws BadInput.
 Options resolve(const HeapRequest& request);
 
+/// Throws BadInput if `json_path` is one of the @FILEs.
+void protect_option_files(const HeapRequest& request, const std::string& json_path);
+
 }  // namespace g1

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "bench/console.h"
+#include "bench/plugins.h"
 #include "regions/errors.h"
 
 namespace g1 {
@@ -26,6 +27,7 @@ Report::Report(std::optional<std::string> json_path) : json_path_(std::move(json
   if (json_path_->empty()) throw BadInput("--json needs a file name, or - for standard output");
   require_writable(*json_path_, *json_path_);
   if (fs::is_other(*json_path_)) return;
+  if (is_loaded_library(*json_path_)) throw BadInput("--json would replace the plug-in " + *json_path_);
   target_ = fs::weakly_canonical(*json_path_);
   draft_ = target_.parent_path() / (".g1lab-" + std::to_string(::getpid()) + ".part");
   require_writable(draft_, *json_path_);

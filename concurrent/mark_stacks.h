@@ -21,10 +21,11 @@ class MarkStacks {
 
   /// Call it once in each step, with whether the worker is `busy` with work that is not on its stack. It steals for a
   /// worker that has nothing, and otherwise offers to those that want some. Returns false if the worker is idle.
-  bool balance(const MarkWorker& worker, bool busy) {
+  /// `other_bytes` are those of the worker's other queues, for the reports.
+  bool balance(const MarkWorker& worker, bool busy, std::size_t other_bytes = 0) {
     WorkStack<T>& stack = of(worker);
     if (!busy && stack.empty()) worker.tally.steals += stealing_.refill(worker.index, stack);
-    worker.tally.note_queued(stack.size() * sizeof(T));
+    worker.tally.note_queued((stack.size() * sizeof(T)) + other_bytes);
     if (worker.sharing == Sharing::shared) stealing_.offer(worker.index, stack, worker.someone_is_idle);
     return busy || !stack.empty();
   }

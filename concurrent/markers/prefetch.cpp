@@ -25,7 +25,7 @@ class PrefetchMarker final : public Marker {
     const std::size_t room = std::min(budget, stacks_.limit() - std::min(stacks_.limit(), stack.size()));
     stack.reserve(room);
     take_from_inbox(worker, room, [&](Reference reference) { stack.push(reference); });
-    if (!stacks_.balance(worker, !fifo.empty())) return StepResult::idle;
+    if (!stacks_.balance(worker, !fifo.empty(), depth_ * sizeof(Reference))) return StepResult::idle;
     worker.with_tracer<Rule>([&](auto tracer) { trace(tracer, stack, fifo, budget); });
     return StepResult::more;
   }

@@ -26,7 +26,8 @@ class RangesMarker final : public Marker {
 
   StepResult step(const MarkWorker& worker, std::size_t budget) override {
     Ring& ring = rings_[worker.index];
-    if (!stacks_.balance(worker, !ring.empty() || !worker.inbox.empty())) return StepResult::idle;
+    const bool busy = !ring.empty() || !worker.inbox.empty();
+    if (!stacks_.balance(worker, busy, ring_size_ * sizeof(Reference))) return StepResult::idle;
     worker.with_tracer([&](auto tracer) { trace(tracer, worker, ring, budget); });
     return StepResult::more;
   }

@@ -7,7 +7,7 @@
 //
 // A finder sets the bit and then reads the span's state. A visitor resets the state and then reads the bits. All four
 // accesses are sequentially consistent, so either the visitor sees the bit, or the finder queues the span again.
-// No span is queued twice, so the queues cannot overflow.
+// No span is in a queue twice at once, so the queues cannot overflow.
 #include "concurrent/mark_stacks.h"
 #include "concurrent/markers/markers.h"
 
@@ -31,9 +31,10 @@ class SpansMarker final : public Marker {
     WorkStack<Reference>& front = fronts_.of(worker);
     // Arrays come first, since the more is seen before a visit, the better.
     const bool from_array = worker.inbox.empty() && worker.take_array_slice();
-    worker.tally.note_queued((front.size() + own.back.size()) * sizeof(Reference));
     if (front.empty()) turn_over(own.back, front);
-    if (!fronts_.balance(worker, !worker.inbox.empty() || !own.back.empty())) return StepResult::idle;
+    const std::size_t others = own.back.size() + own.claimed.capacity() + own.noted.capacity();
+    if (!fronts_.balance(worker, !worker.inbox.empty() || !own.back.empty(), others * sizeof(Reference)))
+      return StepResult::idle;
     worker.with_tracer([&](auto tracer) {
       take_from_inbox(worker, from_array ? worker.inbox.size() : budget, [&](Reference reference) {
         if (tracer.is_traced(reference)) note(own, reference);

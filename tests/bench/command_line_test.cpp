@@ -121,6 +121,14 @@ TEST_F(CommandLine, TheResultTakesNoFlagForItsFileAndNoLogsFile) {
   }
 }
 
+TEST_F(CommandLine, TheResultReplacesNoOptionFile) {
+  write("jvm.options", "-Xmx48m");
+  for (const std::string command : {"run trees", "mark tree", "flags", "topology"}) {
+    EXPECT_THAT(run(command + " @jvm.options --json ./jvm.options").err, HasSubstr("would replace"));
+  }
+  EXPECT_EQ(read("jvm.options"), "-Xmx48m");
+}
+
 TEST_F(CommandLine, AClosedPipeCostsNoResult) {
   const Exit exit = finish(start(std::string(small_run) + "-Xlog:gc --json result", [] {
     std::array<int, 2> ends{};

@@ -181,7 +181,7 @@ TEST(Check, RefusesBadInputBeforeItStarts) {
   refuses("all", [](auto& request) { request.marker_options = {"depth=0"}; }, "depth needs");
   refuses("finger", [](auto& request) { request.barrier = "none"; }, "unknown barrier");
   refuses("finger", [](auto& request) { request.termination = "none"; }, "unknown termination");
-  refuses("finger", [](auto& request) { request.only_case = "liv"; }, "unknown case 'liv'");
+  refuses("finger", [](auto& request) { request.only_case = "liv"; }, "no case 'liv'");
   refuses("finger", [](auto& request) { request.rounds = 0; }, "--rounds");
   refuses("finger", [](auto& request) { request.patience_seconds = 0; }, "--patience");
 }
