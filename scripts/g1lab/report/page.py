@@ -69,6 +69,10 @@ class Page:
         """Names and values in two columns, such as provenance."""
         self._body.append(_definitions("facts", facts))
 
+    def folded(self, title: str, facts: Iterable[tuple[str, object]]) -> None:
+        """Facts that stay out of sight until the reader asks."""
+        self._body.append(f"<details><summary>{html.escape(title)}</summary>{_definitions('facts', facts)}</details>")
+
     def table(self, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         """Cells go through format_value. A column of numbers is aligned to the right."""
         cells = [[format_value(value) for value in row] for row in rows]

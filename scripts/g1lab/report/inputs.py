@@ -1,0 +1,75 @@
+"""Reads what the report of one run shows. All statistics come from the program, and none is computed again."""
+
+import json
+import os
+import subprocess
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from g1lab.errors import BadInput, Failure
+
+Json = dict[str, Any]
+SCHEMA = 1
+MB = 1 << 20
+
+
+@dataclass
+class Run:
+    result: Json  # of `g1lab run` or `g1lab stats`
+    regions: Path | None = None
+
+    @property
+    def from_log(self) -> bool:
+        return "files" in self.result
+
+    @property
+    def pauses(self) -> list[Json]:
+        records: list[Json] = self.result["pause_records"]
+        return records
+
+    @cached_property
+    def measured_pauses(self) -> list[Json]:
+        """Those that the statistics cover. The others, which come first, are the warm-up's."""
+        return self.pauses[len(self.pauses) - self.result["pauses"]["count"] :]
+
+    def longest_pauses(self, count: int) -> list[Json]:
+        return sorted(self.measured_pauses, key=lambda pause: -pause["length_ms"])[:count]
+
+
+def is_result(path: Path) -> bool:
+    """By its name, or by a first line that no log has. A pipe is left unread."""
+    if path.suffix == ".json":
+        return True
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(2) == b"{\n"
+
+
+def read_result(path: Path) -> Run:
+    try:
+        result = json.loads(path.read_bytes())
+    except OSError as error:
+        raise BadInput(f"cannot read {path}: {error.strerror}") from error
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"{path} is not JSON: {error}") from error
+    if not isinstance(result, dict) or "pause_records" not in result:
+        raise BadInput(f"{path} is not a result of `g1lab run` or `g1lab stats`")
+    if result.get("schema") != SCHEMA:
+        raise BadInput(f"{path} has schema {result.get('schema')}, and this g1lab reads schema {SCHEMA}")
+    regions = path.with_name("regions.jsonl")
+    return Run(result, regions if path.name == "result.json" and regions.is_file() else None)
+
+
+def read_logs(paths: list[Path], warmup_seconds: str | None) -> Run:
+    warmup = [] if warmup_seconds is None else [f"--warmup={warmup_seconds}"]
+    command = [os.environ.get("G1LAB", "g1lab"), "stats", "--json", "-", *warmup, "--", *map(str, paths)]
+    # A log may be an inherited pipe, as in <(ssh host cat gc.log).
+    stats = subprocess.run(command, capture_output=True, close_fds=False, check=False)
+    if stats.returncode != 0:
+        message = stats.stderr.decode(errors="replace").strip().removeprefix("g1lab: ")
+        failure = BadInput if stats.returncode == BadInput.status else Failure
+        raise failure(message or f"g1lab stats ended with status {stats.returncode}")
+    return Run(json.loads(stats.stdout))

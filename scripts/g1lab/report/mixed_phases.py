@@ -1,0 +1,136 @@
+"""Why each mixed phase began and ended, and why each pause took the old regions that it did, in plain words."""
+
+from dataclasses import dataclass
+
+from g1lab.report.inputs import MB, Json, Run
+from g1lab.report.names import CAUSES, amount, counted
+from g1lab.report.page import Page
+
+MAX_ROWS = 8
+# The policy's reasons for taking no more old regions. Any other is quoted as it is.
+LIMITS = {
+    "the maximum of old regions is reached": "it reached the limit for one pause (G1OldCSetRegionThresholdPercent)",
+    "no time for another group": "no more were predicted to fit the pause goal (MaxGCPauseMillis)",
+    "all candidates are taken": "all were predicted to fit the pause goal",
+    "only the minimum, as the young size is fixed": "a fixed young size allows only the minimum (G1MixedGCCountTarget)",
+}
+WITHOUT_EVACUATION = {
+    "remark": "It finished marking, freed the regions with nothing live, and chose the candidates.",
+    "cleanup": "It put the candidates in order, now that their remembered sets are complete.",
+    "full": "It marked and compacted the whole heap.",
+}
+
+
+@dataclass
+class MixedPhase:
+    """From the pause that starts marking to the last that collects its candidates. There may be no candidates."""
+
+    first: int  # indices into the run's pauses
+    last: int
+    began: str
+    ended: str = "The run ended before marking did."
+    waiting: int | None = None  # candidates, once marking has chosen them
+    collected: int = 0
+    mixed_pauses: int = 0
+
+    def progress(self) -> str:
+        return f"{counted(self.mixed_pauses, 'mixed pause')} had collected {counted(self.collected, 'old region')}"
+
+
+def mixed_phases(run: Run) -> list[MixedPhase]:
+    """A log has no decisions, and so gives none."""
+    if run.from_log:
+        return []
+    phases: list[MixedPhase] = []
+    phase, trigger = None, None
+    for index, pause in enumerate(run.pauses):
+        if pause["kind"] == "concurrent_start":
+            if phase:
+                phase.ended = "The cycle was undone: its first pause had already freed enough."
+            phase = MixedPhase(index, index, _why_marking_started(pause, trigger))
+            phases.append(phase)
+            trigger = None
+        elif phase:
+            phase.last = index
+            if _advance(phase, pause, run.result["flags"]):
+                phase = None
+        if decision := pause["policy"].get("marking_start"):
+            trigger = decision if decision["start"] else None
+    return phases
+
+
+def _why_marking_started(pause: Json, trigger: Json | None) -> str:
+    start = f"GC({pause['gc_id']}) started marking"
+    if pause["cause"] == "evacuation" and trigger:
+        occupancy, threshold = (amount(trigger[key] / MB, "MB") for key in ("occupancy_bytes", "threshold_bytes"))
+        source = "adaptive" if trigger["adaptive"] else "InitiatingHeapOccupancyPercent"
+        return f"{start}, as old occupancy of {occupancy} had passed the threshold of {threshold} ({source})."
+    return f"{start} (cause: {CAUSES.get(pause['cause'], pause['cause'])})."
+
+
+def _advance(phase: MixedPhase, pause: Json, flags: Json) -> bool:
+    """Takes in one more pause, and returns whether it ended the phase."""
+    if pause["kind"] == "full":
+        during = "aborted marking" if phase.waiting is None else f"dropped {counted(phase.waiting, 'candidate')}"
+        after = f", after {phase.progress()}" if phase.mixed_pauses else ""
+        phase.ended = f"The Full GC({pause['gc_id']}) {during}{after}."
+        return True
+    if choice := pause["policy"].get("candidates"):
+        phase.waiting = sum(map(len, choice["groups"]))
+        phase.began += " " + _why_these_candidates(choice, phase.waiting, flags)
+    elif pause["kind"] == "mixed" and phase.waiting is not None:
+        phase.mixed_pauses += 1
+        phase.collected += pause["work"]["old_regions"]
+        phase.waiting -= pause["work"]["old_regions"]
+    if phase.waiting is None:
+        return False
+    if phase.waiting > 0:
+        phase.ended = f"The run ended with {counted(phase.waiting, 'candidate')} still waiting."
+    elif phase.mixed_pauses:
+        phase.ended = f"No candidate was left after GC({pause['gc_id']}): {phase.progress()}."
+    else:
+        phase.ended = "With no candidate, no mixed pause followed."
+    return phase.waiting <= 0
+
+
+def _why_these_candidates(choice: Json, kept: int, flags: Json) -> str:
+    text = (
+        f"It found {choice['qualified_regions']:,} of {counted(choice['considered_regions'], 'old region')} under "
+        f"{flags['G1MixedGCLiveThresholdPercent']}% live (G1MixedGCLiveThresholdPercent)."
+    )
+    if choice["pruned_regions"]:
+        garbage, allowed = (amount(choice[key] / MB, "MB") for key in ("pruned_bytes", "allowed_waste_bytes"))
+        text += (
+            f" The least rewarding {choice['pruned_regions']:,} stayed, as their {garbage} of garbage is within the "
+            f"{allowed} that may be wasted (G1HeapWastePercent)."
+        )
+    return f"{text} That left {counted(kept, 'candidate')}." if kept else text
+
+
+def what_it_did(pause: Json) -> str:
+    if "work" not in pause:
+        return WITHOUT_EVACUATION.get(pause["kind"], "")
+    work, before = pause["work"], pause["before"]
+    text = f"It evacuated {before['eden']:,} eden and {counted(before['survivor'], 'survivor region')}"
+    if pause["kind"] == "mixed":
+        choice = pause["policy"]["collection_set"]
+        text += f", and {work['old_regions']:,} of {counted(choice['available_regions'], 'candidate')}"
+        last_round = (pause["policy"].get("optional_rounds") or [choice])[-1]
+        # Optional groups that were planned and then left say more than the plan does.
+        left_some = work["old_regions"] < choice["old_regions"] + choice["optional_regions"]
+        if not left_some:
+            text += f": {LIMITS.get(choice['reason'], choice['reason'])}"
+        elif not work["failed_regions"]:
+            text += f": {LIMITS.get(last_round['reason'], last_round['reason'])}"
+    failure = f" Evacuation failed in {counted(work['failed_regions'], 'region')}." if work["failed_regions"] else ""
+    return f"{text}.{failure}"
+
+
+def add_mixed_phases(page: Page, phases: list[MixedPhase]) -> None:
+    if not phases:
+        return
+    page.heading("Mixed phases")
+    rows = [(number, phase.began, phase.ended) for number, phase in enumerate(phases, 1)]
+    page.table(["Cycle", "Why it began", "Why it ended"], rows[-MAX_ROWS:])
+    if len(rows) > MAX_ROWS:
+        page.note(f"Only the last {MAX_ROWS} of {len(rows):,} are listed.")

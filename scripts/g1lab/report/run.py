@@ -1,0 +1,110 @@
+"""The report of one run, from its result or from its GC logs."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from g1lab.report.cautions import cautions
+from g1lab.report.heap import add_marking, add_occupancy
+from g1lab.report.inputs import MB, Json, Run
+from g1lab.report.mixed_phases import add_mixed_phases, mixed_phases
+from g1lab.report.names import amount, counted, words
+from g1lab.report.page import Page
+from g1lab.report.pause_costs import add_phases, add_worst_pauses
+from g1lab.report.pause_times import add_percentiles, add_timeline, add_utilisation
+from g1lab.report.region_map import add_region_map
+
+CHOICES = ("policy", "predictor", "marker", "marker_options", "termination", "barrier", "remsets", "bind")
+
+
+def title_of(run: Run) -> str:
+    if not run.from_log:
+        return f"Run of {run.result['workload']}"
+    first, *others = run.result["files"]
+    return f"GC log {Path(first).name}" + (f" and {len(others)} more" if others else "")
+
+
+def add_run(page: Page, run: Run) -> None:
+    for caution in cautions(run):
+        page.warning(caution)
+    page.headline(_headline(run.result))
+    page.text(_summary(run))
+    if run.pauses:
+        add_timeline(page, run)
+    if run.measured_pauses:
+        add_worst_pauses(page, run)
+    add_percentiles(page, run)
+    if run.measured_pauses:
+        add_phases(page, run)
+        add_utilisation(page, run)
+    if run.pauses:
+        add_occupancy(page, run)
+        add_marking(page, run)
+        phases = mixed_phases(run)
+        add_region_map(page, run, phases)
+        add_mixed_phases(page, phases)
+    _add_provenance(page, run)
+
+
+def _headline(result: Json) -> Iterator[tuple[str, str]]:
+    pauses = result["pauses"]
+    yield "Pauses", f"{pauses['count']:,}"
+    if pauses["count"]:
+        for label, key in (("Median pause", "p50_ms"), ("p99 pause", "p99_ms"), ("Longest pause", "max_ms")):
+            yield label, amount(pauses[key], "ms")
+    for label, value, unit in (
+        ("Time in pauses", result["pause_percent"], "%"),
+        ("Throughput", result.get("ops_per_s"), "ops/s"),
+        ("p99 latency", (result.get("latency") or {}).get("p99_ms"), "ms"),
+    ):
+        if value is not None:
+            yield label, amount(value, unit)
+
+
+def _summary(run: Run) -> str:
+    result = run.result
+    start, end = result["measured"]["start_ms"], result["measured"]["end_ms"]
+    sentences = [f"The statistics cover {amount(start / 1000, 's')} to {amount(end / 1000, 's')}."]
+    if warmup_pauses := len(run.pauses) - len(run.measured_pauses):
+        sentences.append(f"They leave out {counted(warmup_pauses, 'pause')} of warm-up.")
+    if not run.from_log:
+        heap, goal = result["heap"], result["flags"]["MaxGCPauseMillis"]
+        size = f"{heap['max_regions'] * heap['region_bytes'] // MB:,} MB in {counted(heap['max_regions'], 'region')}"
+        sentences.append(f"The heap is at most {size}, and the pause goal {goal:,} ms.")
+    rates = [
+        f"{name} {amount(result[key], unit)}"
+        for name, key, unit in (
+            ("allocation", "allocation_mb_per_s", "MB/s"),
+            ("promotion", "promotion_mb_per_s", "MB/s"),
+            ("CPU time in pauses", "pause_cpu_ms", "ms"),
+            ("CPU time of the whole collector", "gc_cpu_ms", "ms"),
+        )
+        if result.get(key) is not None
+    ]
+    if rates:
+        listed = ", ".join(rates)
+        sentences.append(f"{listed[0].upper()}{listed[1:]}.")
+    if not run.pauses:
+        advice = "-Xlog:gc logs them" if run.from_log else "a smaller heap (-Xmx) or a longer --duration brings some"
+        sentences.append(f"There was no pause: {advice}.")
+    return " ".join(sentences)
+
+
+def _add_provenance(page: Page, run: Run) -> None:
+    result = run.result
+    page.heading("Provenance")
+    keys = ("version", "files", "outcome", "checksum", "workload", "parameters", *CHOICES, "machine")
+    facts = {key: result.get(key) for key in keys} | result.get("provenance", {})
+    page.facts((words(key), _plain(value)) for key, value in facts.items() if value not in (None, {}, [], ""))
+    if "flags" in result:
+        page.folded("All flags", [(name, _plain(value)) for name, value in result["flags"].items()])
+    if result.get("ignored"):
+        page.folded("Options that were ignored", [(entry["option"], entry["reason"]) for entry in result["ignored"]])
+
+
+def _plain(value: object) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{words(key)} {_plain(part)}" for key, part in value.items())
+    if isinstance(value, list):
+        return "  ".join(map(_plain, value))
+    return value if isinstance(value, str) else json.dumps(value)
