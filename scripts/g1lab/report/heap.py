@@ -9,7 +9,7 @@ from g1lab.report.names import amount, counted
 from g1lab.report.page import Page
 from g1lab.report.pause_times import mark_warmup
 
-Point = tuple[float, float]  # ms, bytes
+Point = tuple[float, float]  # time, bytes
 STRETCHES = 600
 MAX_CYCLES_DRAWN = 200
 MAX_MARKING_ROWS = 12
@@ -19,11 +19,11 @@ WHOLE_CYCLES = ("mark_cycle", "undo_cycle")
 def add_occupancy(page: Page, run: Run) -> None:
     page.heading("Heap")
     region_bytes = (run.result.get("heap") or {}).get("region_bytes")
-    used, old, committed, threshold = _series(run.pauses, region_bytes)
+    used, old, committed, threshold = _series(run, region_bytes)
     if not used:
         page.note("The log does not give the heap's size. -Xlog:gc would.")
         return
-    figure, axes = new_axes("Time (s)", "Heap (MB)")
+    figure, axes = new_axes(run.time_label, "Heap (MB)")
     _draw(axes, committed, "Committed", color=BLACK, linewidth=1, drawstyle="steps-post")
     _draw(axes, used, "Used", color=GREY, linewidth=0.8)
     _draw(axes, old, "Old and humongous", color=BLUE, linewidth=1.6)
@@ -34,7 +34,7 @@ def add_occupancy(page: Page, run: Run) -> None:
     cycles = [phase for phase in run.result.get("cycle_phases", []) if phase["phase"] in WHOLE_CYCLES]
     if len(cycles) > MAX_CYCLES_DRAWN:
         caption += f" The {len(cycles):,} marking cycles are too many to draw."
-    elif cycles:
+    elif cycles and run.is_timed:
         spans = [(cycle["start_ms"] / 1000, cycle["length_ms"] / 1000) for cycle in cycles]
         style = {"color": ORANGE, "alpha": 0.25, "linewidth": 0.5, "label": "Marking cycle"}
         axes.broken_barh(spans, (0, 1), transform=axes.get_xaxis_transform(), **style)
@@ -46,11 +46,11 @@ def add_occupancy(page: Page, run: Run) -> None:
         page.note("The log does not give old occupancy, or the size of a region. -Xlog:gc,gc+heap,gc+init would.")
 
 
-def _series(pauses: list[Json], region_bytes: int | None) -> tuple[list[Point], ...]:
+def _series(run: Run, region_bytes: int | None) -> tuple[list[Point], ...]:
     used, old, committed, threshold = [], [], [], []
-    for pause in pauses:
-        end = pause["start_ms"] + pause["length_ms"]
-        for time, heap in ((pause["start_ms"], pause.get("before", {})), (end, pause.get("after", {}))):
+    for start, pause in zip(run.times, run.pauses, strict=True):
+        end = start + pause["length_ms"] / 1000 if run.is_timed else start
+        for time, heap in ((start, pause.get("before", {})), (end, pause.get("after", {}))):
             if "used_bytes" in heap:
                 used.append((time, heap["used_bytes"]))
             if region_bytes and "old" in heap:
@@ -71,7 +71,7 @@ def _draw(axes: Axes, points: list[Point], label: str, **style: object) -> None:
     if len(line) > 2 * STRETCHES:
         stretches = np.array_split(line, STRETCHES)
         line = np.concatenate([part[sorted({part[:, 1].argmin(), part[:, 1].argmax()})] for part in stretches])
-    axes.plot(line[:, 0] / 1000, line[:, 1] / MB, label=label, **style)
+    axes.plot(line[:, 0], line[:, 1] / MB, label=label, **style)
 
 
 def add_marking(page: Page, run: Run) -> None:

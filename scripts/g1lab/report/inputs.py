@@ -31,8 +31,25 @@ class Run:
 
     @cached_property
     def measured_pauses(self) -> list[Json]:
-        """Those that the statistics cover. The others, which come first, are the warm-up's."""
-        return self.pauses[len(self.pauses) - self.result["pauses"]["count"] :]
+        """Those that the statistics cover."""
+        if not self.is_timed:
+            return self.pauses
+        start, end = self.result["measured"]["start_ms"], self.result["measured"]["end_ms"]
+        return [pause for pause in self.pauses if start <= pause["start_ms"] <= end]
+
+    @property
+    def is_timed(self) -> bool:
+        """A log may have no timestamps."""
+        return self.result["measured"] is not None
+
+    @property
+    def time_label(self) -> str:
+        return "Time (s)" if self.is_timed else "Pause (number)"
+
+    @cached_property
+    def times(self) -> list[float]:
+        """Each pause's place on an axis with that label."""
+        return [pause["start_ms"] / 1000 if self.is_timed else n for n, pause in enumerate(self.pauses, 1)]
 
     def longest_pauses(self, count: int) -> list[Json]:
         return sorted(self.measured_pauses, key=lambda pause: -pause["length_ms"])[:count]

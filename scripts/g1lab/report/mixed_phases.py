@@ -42,13 +42,16 @@ def mixed_phases(run: Run) -> list[MixedPhase]:
     if run.from_log:
         return []
     phases: list[MixedPhase] = []
-    phase, trigger = None, None
+    undone = {entry["gc_id"] for entry in run.result["cycle_phases"] if entry["phase"] == "undo_cycle"}
+    phase: MixedPhase | None = None
+    trigger = None
     for index, pause in enumerate(run.pauses):
         if pause["kind"] == "concurrent_start":
-            if phase:
-                phase.ended = "The cycle was undone: its first pause had already freed enough."
             phase = MixedPhase(index, index, _why_marking_started(pause, trigger))
             phases.append(phase)
+            if pause["gc_id"] + 1 in undone:  # A cycle takes the id after that of its first pause.
+                phase.ended = "The cycle was undone, as old occupancy was under the threshold after its first pause."
+                phase = None
             trigger = None
         elif phase:
             phase.last = index

@@ -10,6 +10,7 @@ import os
 import re
 import warnings
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from importlib import resources
 from pathlib import Path
 
@@ -28,7 +29,7 @@ def format_value(value: object) -> str:
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return "\u2013"
     if isinstance(value, float):
-        return f"{value:,.0f}" if abs(value) >= 99.95 or value == 0 else f"{value:#.3g}"
+        return f"{value:,.0f}" if abs(value) >= 99.95 or value == 0 else format(Decimal(f"{value:#.3g}"), "f")
     return f"{value:,}" if type(value) is int else str(value)
 
 
@@ -133,14 +134,14 @@ class Page:
         files = {figures / name: content for name, content in self._figure_files.items()}
         files[report] = self.html().encode(errors="replace")
         try:
+            outdated = [path for path in _figures_linked_from(report) if path not in files]
             for path in files:
                 if os.path.lexists(path) and not _belongs_to_a_report(path):
                     raise BadInput(f"{path} was not written by g1lab report: move it, or choose another --out")
             for path, content in files.items():
                 _replace(path, content)
-            for path in [*figures.glob("*.svg"), *figures.glob("*.pdf")]:
-                if path not in files and _belongs_to_a_report(path):
-                    path.unlink()
+            for path in filter(_belongs_to_a_report, outdated):
+                path.unlink()
         except OSError as error:
             raise BadInput(f"cannot write the report in {folder}: {error}") from error
         return report
@@ -172,6 +173,14 @@ def _belongs_to_a_report(path: Path) -> bool:
     if path.is_symlink() or not path.is_file():
         return False
     return SIGNATURE.encode() in path.read_bytes()
+
+
+def _figures_linked_from(report: Path) -> list[Path]:
+    """Not all in the folder, where a user may keep a copy under another name."""
+    if not _belongs_to_a_report(report):
+        return []
+    links = re.findall(r'<a href="(figures/[\w-]+\.\w+)">', report.read_text(encoding="utf-8", errors="replace"))
+    return [report.parent / link for link in links]
 
 
 def _replace(path: Path, content: bytes) -> None:

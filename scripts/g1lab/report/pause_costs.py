@@ -23,7 +23,7 @@ def add_worst_pauses(page: Page, run: Run) -> None:
         "Pause": [f"GC({pause['gc_id']})" for pause in pauses],
         "Kind": [kind_of(pause["kind"]).name for pause in pauses],
         "Cause": [CAUSES.get(pause.get("cause", ""), pause.get("cause")) for pause in pauses],
-        "At (s)": [f"{pause['start_ms'] / 1000:,.3f}" for pause in pauses],
+        "At (s)": [f"{pause['start_ms'] / 1000:,.3f}" if run.is_timed else None for pause in pauses],
         "Length (ms)": [pause["length_ms"] for pause in pauses],
         "Predicted (ms)": [pause.get("predicted_ms") for pause in pauses],
         "CPU (ms)": [pause["user_ms"] + pause["system_ms"] if "user_ms" in pause else None for pause in pauses],

@@ -18,13 +18,13 @@ SHORTEST_MS = 0.001  # A log rounds to this, and a logarithmic axis has no 0.
 
 def add_timeline(page: Page, run: Run) -> None:
     page.heading("Pauses")
-    figure, axes = new_axes("Time (s)", "Pause (ms, log scale)")
+    figure, axes = new_axes(run.time_label, "Pause (ms, log scale)")
     crowded = len(run.pauses) > MAX_VECTOR_POINTS
     for key in in_cycle_order({pause["kind"] for pause in run.pauses}):
-        kind, pauses = kind_of(key), [pause for pause in run.pauses if pause["kind"] == key]
+        kind, indices = kind_of(key), [index for index, pause in enumerate(run.pauses) if pause["kind"] == key]
         axes.plot(
-            [pause["start_ms"] / 1000 for pause in pauses],
-            [max(pause["length_ms"], SHORTEST_MS) for pause in pauses],
+            [run.times[index] for index in indices],
+            [max(run.pauses[index]["length_ms"], SHORTEST_MS) for index in indices],
             kind.marker,
             color=kind.colour,
             markersize=5 if len(run.pauses) < 300 or key == "full" else 2.5,
@@ -52,7 +52,7 @@ def add_timeline(page: Page, run: Run) -> None:
     rows += [("All pauses", run.result["pauses"]), ("Time to safepoint", run.result["time_to_safepoint"])]
     add_summaries(page, "Kind", rows)
     page.note("Percentiles are by nearest rank. A dash stands for one that would merely repeat the maximum.")
-    if run.from_log and not any("safepoint_ms" in pause for pause in run.pauses):
+    if run.from_log and not any(pause.get("safepoint_ms") is not None for pause in run.pauses):
         page.note("The log does not give time to safepoint. -Xlog:gc*,safepoint would.")
 
 

@@ -63,8 +63,12 @@ def _headline(result: Json) -> Iterator[tuple[str, str]]:
 
 def _summary(run: Run) -> str:
     result = run.result
-    start, end = result["measured"]["start_ms"], result["measured"]["end_ms"]
-    sentences = [f"The statistics cover {amount(start / 1000, 's')} to {amount(end / 1000, 's')}."]
+    sentences = []
+    if run.is_timed:
+        start, end = (result["measured"][key] / 1000 for key in ("start_ms", "end_ms"))
+        sentences.append(f"The statistics cover {start:,.2f} s to {end:,.2f} s.")
+    elif run.pauses:
+        sentences.append("The log has no timestamps, so no rates or utilisation. -Xlog:gc*::uptime,tags adds them.")
     if warmup_pauses := len(run.pauses) - len(run.measured_pauses):
         sentences.append(f"They leave out {counted(warmup_pauses, 'pause')} of warm-up.")
     if not run.from_log:
