@@ -6,9 +6,9 @@ import shutil
 from importlib.util import find_spec
 
 import pytest
-from report_reader import HOSTILE, MIXED_RUN, record
 
 from g1lab.report import write_report
+from report_reader import HOSTILE, MIXED_RUN, record
 
 QUIET = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
 QUIET += ["--disable-component-update", "--disable-sync", "--disable-dev-shm-usage", "--window-size=1100,900"]

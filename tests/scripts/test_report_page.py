@@ -1,9 +1,9 @@
 import pytest
-from report_reader import HOSTILE, Report
 
 from g1lab.errors import BadInput
 from g1lab.report.figures import new_axes, plain_log_ticks
 from g1lab.report.page import Page, format_value
+from report_reader import HOSTILE, Report
 
 
 def page_with(*names, label="Time (s)"):

@@ -5,7 +5,6 @@ import shutil
 from pathlib import Path
 
 import pytest
-from report_reader import HOSTILE, MIXED_RUN, Report, record
 
 from g1lab.__main__ import main
 from g1lab.report import region_map, write_report
@@ -13,6 +12,7 @@ from g1lab.report.cautions import cautions
 from g1lab.report.inputs import Run
 from g1lab.report.mixed_phases import mixed_phases
 from g1lab.report.page import format_value
+from report_reader import HOSTILE, MIXED_RUN, Report, record
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ from g1lab.report.names import amount, counted, words
 
 # Each percentile's key and name, and the count below which it is merely the largest sample.
 PERCENTILES = (("p50_ms", "p50", 2), ("p90_ms", "p90", 10), ("p99_ms", "p99", 100), ("p999_ms", "p99.9", 1000))
-RISING_OLD_PERCENT = 5
+MOST_OLD_GROWTH_PERCENT = 2
 
 
 def cautions(run: Run) -> Iterator[str]:
@@ -20,7 +20,7 @@ def cautions(run: Run) -> Iterator[str]:
         yield from _too_few(result["latency"], "request")
     if run.pauses and not run.measured_pauses:
         yield "Every pause fell into the warm-up, so the statistics cover none."
-    if (result.get("old_growth_percent") or 0) > RISING_OLD_PERCENT:
+    if (result.get("old_growth_percent") or 0) > MOST_OLD_GROWTH_PERCENT:
         yield (
             f"Old occupancy is still rising: its low points rose by {amount(result['old_growth_percent'], '%')} of the "
             "heap over the second half. This is no steady state, and a longer run may pause differently."

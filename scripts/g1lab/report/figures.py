@@ -1,7 +1,6 @@
 """The style that all figures share."""
 
 import matplotlib
-from cycler import cycler
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
@@ -28,7 +27,7 @@ STYLE = {
     "axes.formatter.limits": (-5, 9),
     "axes.formatter.useoffset": False,
     "axes.grid": True,
-    "axes.prop_cycle": cycler(color=COLOURS),
+    "axes.prop_cycle": matplotlib.cycler(color=COLOURS),
     "axes.spines.right": False,
     "axes.spines.top": False,
     "axes.titlesize": 10,

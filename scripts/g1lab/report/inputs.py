@@ -5,6 +5,7 @@ import os
 import subprocess
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -52,7 +53,7 @@ class Run:
         return [pause["start_ms"] / 1000 if self.is_timed else n for n, pause in enumerate(self.pauses, 1)]
 
     def longest_pauses(self, count: int) -> list[Json]:
-        return sorted(self.measured_pauses, key=lambda pause: -pause["length_ms"])[:count]
+        return sorted(self.measured_pauses, key=itemgetter("length_ms"), reverse=True)[:count]
 
 
 def is_result(path: Path) -> bool:

@@ -1,5 +1,7 @@
 """What took the pauses' time: in the worst ones, by phase, and by worker."""
 
+from operator import itemgetter
+
 from g1lab.report.figures import BLUE, GREEN, GREY, ORANGE, legend_beside, new_axes
 from g1lab.report.inputs import MB, Json, Run
 from g1lab.report.names import CAUSES, amount, counted, kind_of, words
@@ -40,7 +42,7 @@ def _explanation(pause: Json) -> str | None:
     if not phases or length <= 0:
         return None
     parts = {words(name): ms for name, ms in phases.items()} | {"outside any phase": length - sum(phases.values())}
-    ranked = sorted(parts.items(), key=lambda part: -part[1])
+    ranked = sorted(parts.items(), key=itemgetter(1), reverse=True)
     text = ", ".join(f"{name} {ms / length:.0%}" for name, ms in ranked if ms >= NOTABLE_SHARE * length)
     if work := pause.get("work"):
         text += f": copied {amount(work['copied_bytes'] / MB, 'MB')} in {amount(work['copy_ms'], 'ms')}"
@@ -56,7 +58,7 @@ def _explanation(pause: Json) -> str | None:
 
 def add_phases(page: Page, run: Run) -> None:
     page.heading("Phases")
-    phases = sorted(run.result["pauses_by_phase"].items(), key=lambda phase: -phase[1]["total_ms"])
+    phases = sorted(run.result["pauses_by_phase"].items(), key=lambda phase: -float(phase[1]["total_ms"]))
     if not phases:
         page.note("The log does not give the phases of pauses. -Xlog:gc,gc+phases would.")
         return

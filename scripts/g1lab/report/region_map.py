@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from g1lab.errors import BadInput
 from g1lab.report.inputs import Json, Run
@@ -15,7 +16,7 @@ from g1lab.report.names import amount, kind_of
 from g1lab.report.page import Page
 from g1lab.report.pause_costs import WORST_PAUSES
 
-# A region takes 4 bytes in a frame, which keeps the map under 14 MB.
+# A region takes 4 bytes of text in a frame, which keeps the map under 14 MB.
 MAX_CELLS = 3_000_000
 MAX_FRAMES = 2000
 STRETCH_PAUSES = 100
@@ -112,7 +113,7 @@ def _cells(line: Json, previous: Json | None, regions: int) -> Json:
     return {"cells": base64.b64encode(np.stack([states, live, marks], axis=1).tobytes()).decode()}
 
 
-def _columns(line: Json, regions: int) -> tuple[np.ndarray, np.ndarray]:
+def _columns(line: Json, regions: int) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
     live = np.zeros(regions, np.uint8)
     live[: len(line["live"])] = line["live"]
     return np.frombuffer(line["states"].ljust(regions, ".").encode(), np.uint8).copy(), live
