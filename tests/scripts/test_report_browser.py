@@ -1,11 +1,15 @@
 """The report as a reader has it: a local file in Chromium."""
 
+import base64
+import io
 import json
 import os
 import shutil
 from importlib.util import find_spec
 
 import pytest
+from matplotlib.colors import to_hex
+from matplotlib.image import imread
 
 from g1lab.report import write_report
 from report_reader import HOSTILE, MIXED_RUN, record
@@ -13,7 +17,7 @@ from report_reader import HOSTILE, MIXED_RUN, record
 QUIET = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
 QUIET += ["--disable-component-update", "--disable-sync", "--disable-dev-shm-usage", "--window-size=1100,900"]
 HOME, END, LEFT, RIGHT = "\ue011", "\ue010", "\ue012", "\ue014"  # WebDriver's codes for these keys
-OLD, BLACK = [0x00, 0x72, 0xB2, 255], [0, 0, 0, 255]
+OLD, BLACK = "#0072b2", "#000000"
 
 
 @pytest.fixture(scope="module")
@@ -116,9 +120,9 @@ def test_buttons_and_keys_on_the_map(part):
 def test_regions_are_drawn_where_they_are(browser, part, lines):
     line = lines[position(part)]
     side = part("regions").get_property("width") // 32  # The whole heap is one row.
-    script = "return [...arguments[0].getContext('2d').getImageData(arguments[1], arguments[2], 1, 1).data]"
+    image = imread(io.BytesIO(base64.b64decode(picture(browser, part("regions")).partition(",")[2])))
     for region, state in enumerate(line["states"]):
-        top, low = (browser.execute_script(script, part("regions"), (region + 0.5) * side, y) for y in (0, side - 6))
+        top, low = (to_hex(image[y, region * side + side // 2]) for y in (0, side - 6))
         assert (top == BLACK) == (region in line["collected"])
         if state == "O" and line["live"][region] > 25:
             assert low == OLD

@@ -45,6 +45,7 @@ def test_a_run_has_every_figure_with_its_units(recorded, report):
     }
     assert {"Time (s)", "Heap (MB)", "Marking cycle", "Old and humongous"} <= set(report.figures["heap occupancy"])
     assert len(list((recorded / "figures").iterdir())) == 2 * len(report.figures)
+    assert "--cycles 4" in report.text
     links = [value for _, attributes in report.tags for key, value in attributes.items() if key in ("src", "href")]
     assert all(link.startswith(("data:", "#")) or (recorded / link).is_file() for link in links)
 
@@ -104,6 +105,8 @@ def test_other_ends_of_a_mixed_phase(result):
     assert ending([*started, full]) == "The Full GC(999) aborted marking."
     assert "still waiting" in ending(unfinished)
     assert ending([*unfinished, full]).startswith("The Full GC(999) dropped")
+    restarted = mixed_phases(Run(result | {"pause_records": [*unfinished, started[-1]]}))
+    assert "started a new marking" in restarted[-2].ended
     assert "undone" in ending(started, cycle_phases=[{"gc_id": started[-1]["gc_id"] + 1, "phase": "undo_cycle"}])
     remark = copy.deepcopy(next(pause for pause in pauses if pause["kind"] == "remark"))
     remark["policy"]["candidates"]["groups"] = []

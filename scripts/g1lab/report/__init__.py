@@ -1,13 +1,13 @@
 """Writes the report of a run, of a sweep or of GC logs: one HTML file, with its figures as SVG and PDF beside it."""
 
 import argparse
-import importlib
 from pathlib import Path
 
 from g1lab.errors import BadInput
 from g1lab.report.inputs import is_result, read_logs, read_result
 from g1lab.report.page import Page
 from g1lab.report.run import add_run, title_of
+from g1lab.report.sweep import add_sweep
 
 
 def write_report(inputs: list[Path], out: Path | None = None, warmup_seconds: str | None = None) -> Path:
@@ -29,7 +29,7 @@ def _page_of(inputs: list[Path], warmup_seconds: str | None) -> Page:
         raise BadInput(f"--warmup is for GC logs: the statistics in {whole} have the warm-up that the run was given")
     elif (whole / "results.csv").is_file():
         page = Page(f"Sweep {whole.resolve().name}")
-        importlib.import_module("g1lab.report.sweep").add_sweep(page, whole)
+        add_sweep(page, whole)
         return page
     elif whole.is_dir() and not (whole / "result.json").is_file():
         raise BadInput(f"{whole} has neither a run's result.json nor a sweep's results.csv; name GC logs as files")

@@ -96,7 +96,7 @@ def add_marking(page: Page, run: Run) -> None:
     if during is not None and outside is not None:
         page.text(f"Mutators allocated {amount(during, 'MB/s')} in marking, and {amount(outside, 'MB/s')} outside it.")
     if total["floating_bytes"] is None:
-        page.note("--floating-garbage measures floating garbage.")
+        page.note("Floating garbage is measured only with --floating-garbage.")
 
 
 def _marking_row(name: str, record: Json) -> list[object]:

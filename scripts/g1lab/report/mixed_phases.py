@@ -47,6 +47,8 @@ def mixed_phases(run: Run) -> list[MixedPhase]:
     trigger = None
     for index, pause in enumerate(run.pauses):
         if pause["kind"] == "concurrent_start":
+            if phase:
+                phase.ended = f"GC({pause['gc_id']}) started a new marking, which dropped the candidates still waiting."
             phase = MixedPhase(index, index, _why_marking_started(pause, trigger))
             phases.append(phase)
             if pause["gc_id"] + 1 in undone:  # A cycle takes the id after that of its first pause.
@@ -104,7 +106,7 @@ def _why_these_candidates(choice: Json, kept: int, flags: Json) -> str:
     if choice["pruned_regions"]:
         garbage, allowed = (amount(choice[key] / MB, "MB") for key in ("pruned_bytes", "allowed_waste_bytes"))
         text += (
-            f" The least rewarding {choice['pruned_regions']:,} stayed, as their {garbage} of garbage is within the "
+            f" The least rewarding {choice['pruned_regions']:,} were left alone, as their {garbage} of garbage is within the "
             f"{allowed} that may be wasted (G1HeapWastePercent)."
         )
     return f"{text} That left {counted(kept, 'candidate')}." if kept else text

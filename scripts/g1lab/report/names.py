@@ -22,7 +22,7 @@ KINDS = {
     "full": Kind("Full", RED, "X"),
 }
 CAUSES = {
-    "evacuation": "eden was full",
+    "evacuation": "eden full",
     "humongous": "humongous allocation",
     "compaction": "no room left",
     "last_resort": "last resort",

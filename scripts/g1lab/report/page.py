@@ -21,6 +21,7 @@ from g1lab.errors import BadInput
 # Every file of a report has these words in its metadata. No other file is ever replaced or removed.
 SIGNATURE = "Written by g1lab report"
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+LONGEST_UNBROKEN_CELL = 20
 LOOKS_NUMERIC = re.compile(r"[-+\u2212]?\d[\d,.]*(\s.*|%)?|\u2013")
 
 
@@ -77,12 +78,13 @@ class Page:
     def table(self, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         """Cells go through format_value. A column of numbers is aligned to the right."""
         cells = [[format_value(value) for value in row] for row in rows]
-        numeric = [all(LOOKS_NUMERIC.fullmatch(row[column]) for row in cells) for column in range(len(header))]
-        classes = [' class="number"' if is_numeric else "" for is_numeric in numeric]
+        classes = [_column_class([row[column] for row in cells]) for column in range(len(header))]
 
         def line(tag: str, row: Sequence[str]) -> str:
             pairs = zip(classes, row, strict=True)
-            return "<tr>" + "".join(f"<{tag}{style}>{html.escape(cell)}</{tag}>" for style, cell in pairs) + "</tr>"
+            return (
+                "<tr>" + "".join(f"<{tag} class={style}>{html.escape(cell)}</{tag}>" for style, cell in pairs) + "</tr>"
+            )
 
         body = "\n".join(line("td", row) for row in cells)
         self._body.append(f'<div class="table"><table><thead>{line("th", header)}</thead>{body}</table></div>')
@@ -149,6 +151,12 @@ class Page:
 
 def _asset(name: str) -> str:
     return resources.files(__package__).joinpath(name).read_text(encoding="utf-8")
+
+
+def _column_class(cells: list[str]) -> str:
+    if all(LOOKS_NUMERIC.fullmatch(cell) for cell in cells):
+        return "number"
+    return "short" if all(len(cell) <= LONGEST_UNBROKEN_CELL for cell in cells) else "long"
 
 
 def _definitions(style: str, pairs: Iterable[tuple[str, object]]) -> str:

@@ -10,6 +10,7 @@ from g1lab.report.pause_times import add_summaries
 
 WORST_PAUSES = 10
 NOTABLE_SHARE = 0.1
+CPU_TICK_MS = 10  # The kernel splits CPU time into user and system time no finer, and logs round to it.
 WORKER_PARTS = (
     ("roots_ms", "Roots", GREEN),
     ("cards_ms", "Cards", ORANGE),
@@ -35,6 +36,8 @@ def add_worst_pauses(page: Page, run: Run) -> None:
     page.table(list(given), zip(*given.values(), strict=True))
     if "CPU (ms)" not in given:
         page.note("The log does not give CPU times, so stalled pauses cannot be told. -Xlog:gc,gc+cpu would.")
+    elif run.from_log:
+        page.note(f"A log gives CPU time in steps of {CPU_TICK_MS} ms.")
 
 
 def _explanation(pause: Json) -> str | None:
@@ -51,7 +54,7 @@ def _explanation(pause: Json) -> str | None:
         if work["failed_regions"]:
             text += f"; evacuation failed in {counted(work['failed_regions'], 'region')}"
     cpu_ms = pause.get("user_ms", 0) + pause.get("system_ms", 0)
-    if pause.get("system_ms", 0) > cpu_ms / 2:
+    if pause.get("system_ms", 0) > max(cpu_ms / 2, 2 * CPU_TICK_MS):
         text += f"; {pause['system_ms'] / cpu_ms:.0%} of the CPU time was the kernel's"
     return text
 

@@ -13,12 +13,15 @@ from g1lab.report.page import Page
 
 MAX_VECTOR_POINTS = 3000
 MAX_CURVE_POINTS = 500
+OUTLIER_FACTOR = 10  # Beyond it, a linear axis would flatten all the other pauses.
 SHORTEST_MS = 0.001  # A log rounds to this, and a logarithmic axis has no 0.
 
 
 def add_timeline(page: Page, run: Run) -> None:
     page.heading("Pauses")
-    figure, axes = new_axes(run.time_label, "Pause (ms, log scale)")
+    longest = max(pause["length_ms"] for pause in run.pauses)
+    has_outliers = longest > OUTLIER_FACTOR * run.result["pauses"]["p90_ms"] > 0
+    figure, axes = new_axes(run.time_label, "Pause (ms, log scale)" if has_outliers else "Pause (ms)")
     crowded = len(run.pauses) > MAX_VECTOR_POINTS
     for key in in_cycle_order({pause["kind"] for pause in run.pauses}):
         kind, indices = kind_of(key), [index for index, pause in enumerate(run.pauses) if pause["kind"] == key]
@@ -31,19 +34,23 @@ def add_timeline(page: Page, run: Run) -> None:
             markeredgewidth=0,
             label=kind.name,
             rasterized=crowded,
+            clip_on=False,
         )
     caption = "Each pause, by kind."
     if not run.from_log:
         goal = run.result["flags"]["MaxGCPauseMillis"]
-        if goal < 3 * max(pause["length_ms"] for pause in run.pauses):
+        if goal < 2 * longest:
             axes.axhline(goal, color=RED, linestyle="--", linewidth=1, label="Pause goal")
         else:
             caption += f" The goal of {goal:,} ms is far above them all."
     if crowded:
         caption += " There are so many that the points are drawn as an image."
     mark_warmup(axes, run)
-    axes.set_yscale("log")
-    plain_log_ticks(axes.yaxis)
+    if has_outliers:
+        axes.set_yscale("log")
+        plain_log_ticks(axes.yaxis)
+    else:
+        axes.set_ylim(bottom=0)
     legend_beside(axes)
     page.figure("pause timeline", figure, caption)
 

@@ -102,6 +102,7 @@
     ];
     entries.push(marked("Candidates waiting", CANDIDATE, CANDIDATE), marked("Collection set", COLLECTED, COLLECTED | FREED));
     element("legend").replaceChildren(
+      "After it:",
       ...entries.map(([text, cell]) => {
         const entry = document.createElement("span"), swatch = document.createElement("canvas");
         drawCell(blank(swatch, 18, 18), cell, 0, 0, 18);

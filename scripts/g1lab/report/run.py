@@ -1,6 +1,7 @@
 """The report of one run, from its result or from its GC logs."""
 
 import json
+import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,7 +15,8 @@ from g1lab.report.pause_costs import add_phases, add_worst_pauses
 from g1lab.report.pause_times import add_percentiles, add_timeline, add_utilisation
 from g1lab.report.region_map import add_region_map
 
-CHOICES = ("policy", "predictor", "marker", "marker_options", "termination", "barrier", "remsets", "bind")
+FACTS = ("files", "collector", "processes", "outcome", "checksum", "parameters", "marker_options", "version", "machine")
+CHOICES = ("policy", "predictor", "marker", "termination", "barrier", "remsets", "bind")
 
 
 def title_of(run: Run) -> str:
@@ -97,8 +99,11 @@ def _summary(run: Run) -> str:
 def _add_provenance(page: Page, run: Run) -> None:
     result = run.result
     page.heading("Provenance")
-    keys = ("version", "files", "outcome", "checksum", "workload", "parameters", *CHOICES, "machine")
-    facts = {key: result.get(key) for key in keys} | result.get("provenance", {})
+    provenance = dict(result.get("provenance", {}))
+    command = shlex.join(provenance.pop("arguments", []))
+    choices = {key: result[key] for key in CHOICES if key in result}
+    facts = {"command": command} | {key: result.get(key) for key in FACTS} | {"choices": choices} | provenance
+    facts.pop("flags", None)
     page.facts((words(key), _plain(value)) for key, value in facts.items() if value not in (None, {}, [], ""))
     if "flags" in result:
         page.folded("All flags", [(name, _plain(value)) for name, value in result["flags"].items()])
@@ -108,7 +113,11 @@ def _add_provenance(page: Page, run: Run) -> None:
 
 def _plain(value: object) -> str:
     if isinstance(value, dict):
-        return ", ".join(f"{words(key)} {_plain(part)}" for key, part in value.items())
+        # The list of every CPU would fill the page.
+        parts = [f"{words(key)} {_plain(part)}" for key, part in value.items() if part is not None and key != "cpus"]
+        return ", ".join(parts)
+    if isinstance(value, float):
+        return f"{value:g}"
     if isinstance(value, list):
         return "  ".join(map(_plain, value))
     return value if isinstance(value, str) else json.dumps(value)
