@@ -70,6 +70,6 @@ def plain_log_ticks(axis: Axis) -> None:
     axis.set_minor_formatter(NullFormatter())
 
 
-def legend_beside(axes: Axes, title: str | None = None) -> None:
+def legend_beside(axes: Axes, title: str | None = None, marker_scale: float = 1) -> None:
     """Outside the panel, where it hides no data."""
-    axes.legend(loc="upper left", bbox_to_anchor=(1.01, 1), borderaxespad=0, title=title)
+    axes.legend(loc="upper left", bbox_to_anchor=(1.01, 1), borderaxespad=0, title=title, markerscale=marker_scale)

@@ -11,7 +11,7 @@ MAX_ROWS = 8
 LIMITS = {
     "the maximum of old regions is reached": "it reached the limit for one pause (G1OldCSetRegionThresholdPercent)",
     "no time for another group": "no more were predicted to fit the pause goal (MaxGCPauseMillis)",
-    "all candidates are taken": "all were predicted to fit the pause goal",
+    "all candidates are taken": "none was left to take",
     "only the minimum, as the young size is fixed": "a fixed young size allows only the minimum (G1MixedGCCountTarget)",
 }
 WITHOUT_EVACUATION = {
@@ -106,8 +106,8 @@ def _why_these_candidates(choice: Json, kept: int, flags: Json) -> str:
     if choice["pruned_regions"]:
         garbage, allowed = (amount(choice[key] / MB, "MB") for key in ("pruned_bytes", "allowed_waste_bytes"))
         text += (
-            f" The least rewarding {choice['pruned_regions']:,} were left alone, as their {garbage} of garbage is within the "
-            f"{allowed} that may be wasted (G1HeapWastePercent)."
+            f" The least rewarding {choice['pruned_regions']:,} were left alone, as their {garbage} of garbage "
+            f"is within the {allowed} that may be wasted (G1HeapWastePercent)."
         )
     return f"{text} That left {counted(kept, 'candidate')}." if kept else text
 
@@ -116,7 +116,7 @@ def what_it_did(pause: Json) -> str:
     if "work" not in pause:
         return WITHOUT_EVACUATION.get(pause["kind"], "")
     work, before = pause["work"], pause["before"]
-    text = f"It evacuated {before['eden']:,} eden and {counted(before['survivor'], 'survivor region')}"
+    text = f"It evacuated {counted(before['eden'], 'eden region')} and {counted(before['survivor'], 'survivor region')}"
     if pause["kind"] == "mixed":
         choice = pause["policy"]["collection_set"]
         text += f", and {work['old_regions']:,} of {counted(choice['available_regions'], 'candidate')}"

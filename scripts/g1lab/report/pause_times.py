@@ -11,6 +11,7 @@ from g1lab.report.inputs import Json, Run
 from g1lab.report.names import in_cycle_order, kind_of
 from g1lab.report.page import Page
 
+MAX_LARGE_POINTS = 300
 MAX_VECTOR_POINTS = 3000
 MAX_CURVE_POINTS = 500
 OUTLIER_FACTOR = 10  # Beyond it, a linear axis would flatten all the other pauses.
@@ -23,6 +24,7 @@ def add_timeline(page: Page, run: Run) -> None:
     has_outliers = longest > OUTLIER_FACTOR * run.result["pauses"]["p90_ms"] > 0
     figure, axes = new_axes(run.time_label, "Pause (ms, log scale)" if has_outliers else "Pause (ms)")
     crowded = len(run.pauses) > MAX_VECTOR_POINTS
+    shrink = 1 if len(run.pauses) < MAX_LARGE_POINTS else 2
     for key in in_cycle_order({pause["kind"] for pause in run.pauses}):
         kind, indices = kind_of(key), [index for index, pause in enumerate(run.pauses) if pause["kind"] == key]
         axes.plot(
@@ -30,7 +32,8 @@ def add_timeline(page: Page, run: Run) -> None:
             [max(run.pauses[index]["length_ms"], SHORTEST_MS) for index in indices],
             kind.marker,
             color=kind.colour,
-            markersize=5 if len(run.pauses) < 300 or key == "full" else 2.5,
+            markersize=5.5 / shrink,
+            zorder=2 + 1 / len(indices),  # Common kinds must not hide rare ones.
             markeredgewidth=0,
             label=kind.name,
             rasterized=crowded,
@@ -51,7 +54,7 @@ def add_timeline(page: Page, run: Run) -> None:
         plain_log_ticks(axes.yaxis)
     else:
         axes.set_ylim(bottom=0)
-    legend_beside(axes)
+    legend_beside(axes, marker_scale=shrink)
     page.figure("pause timeline", figure, caption)
 
     by_kind = run.result["pauses_by_kind"]
