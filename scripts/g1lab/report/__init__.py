@@ -16,7 +16,7 @@ def write_report(inputs: list[Path], out: Path | None = None, warmup_seconds: st
         raise BadInput("name a run's folder, a sweep's folder, a JSON result or GC logs")
     first = inputs[0]
     page = _page_of(inputs, warmup_seconds)
-    return page.write(out or (first if first.is_dir() else Path(f"{first.stem}-report")))
+    return page.write(out or (first if first.is_dir() else Path(f"{first.stem.lstrip('-') or 'gc'}-report")))
 
 
 def _page_of(inputs: list[Path], warmup_seconds: str | None) -> Page:

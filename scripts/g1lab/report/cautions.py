@@ -40,7 +40,8 @@ def cautions(run: Run) -> Iterator[str]:
             f"Verifying the heap took {amount(result['verify_ms'], 'ms')}. It is left out of the pauses, "
             "but it slows the run and disturbs the caches."
         )
-    yield from result.get("warnings", [])
+    for warning in result.get("warnings", []):
+        yield f"From reading the logs: {warning}."
 
 
 def _too_few(summary: Json, noun: str) -> Iterator[str]:

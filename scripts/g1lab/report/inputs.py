@@ -1,7 +1,6 @@
 """Reads what the report of one run shows. All statistics come from the program, and none is computed again."""
 
 import json
-import os
 import subprocess
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from g1lab.errors import BadInput, Failure
+from g1lab.sweep.program import default_binary
 
 Json = dict[str, Any]
 SCHEMA = 1
@@ -83,7 +83,7 @@ def read_result(path: Path) -> Run:
 
 def read_logs(paths: list[Path], warmup_seconds: str | None) -> Run:
     warmup = [] if warmup_seconds is None else [f"--warmup={warmup_seconds}"]
-    command = [os.environ.get("G1LAB", "g1lab"), "stats", "--json", "-", *warmup, "--", *map(str, paths)]
+    command = [default_binary(), "stats", "--json", "-", *warmup, "--", *map(str, paths)]
     # A log may be an inherited pipe, as in <(ssh host cat gc.log).
     stats = subprocess.run(command, capture_output=True, close_fds=False, check=False)
     if stats.returncode != 0:

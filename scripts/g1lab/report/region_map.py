@@ -27,7 +27,7 @@ def add_region_map(page: Page, run: Run, phases: list[MixedPhase]) -> None:
     page.heading("Region map")
     if run.regions is None:
         missing = "A GC log does not give" if run.from_log else "A result alone does not have"
-        page.note(f"{missing} the map of regions. `g1lab run --out DIR` records it, for `g1lab report DIR`.")
+        page.note(f"{missing} the map of regions. The folder that g1lab run --out writes has it.")
         return
     heap = run.result["heap"]
     wanted = _choose_pauses(run, max(1, min(MAX_FRAMES, MAX_CELLS // heap["max_regions"])))
