@@ -82,9 +82,7 @@ class Page:
 
         def line(tag: str, row: Sequence[str]) -> str:
             pairs = zip(classes, row, strict=True)
-            return (
-                "<tr>" + "".join(f"<{tag} class={style}>{html.escape(cell)}</{tag}>" for style, cell in pairs) + "</tr>"
-            )
+            return "<tr>" + "".join(f"<{tag}{style}>{html.escape(cell)}</{tag}>" for style, cell in pairs) + "</tr>"
 
         body = "\n".join(line("td", row) for row in cells)
         self._body.append(f'<div class="table"><table><thead>{line("th", header)}</thead>{body}</table></div>')
@@ -155,8 +153,8 @@ def _asset(name: str) -> str:
 
 def _column_class(cells: list[str]) -> str:
     if all(LOOKS_NUMERIC.fullmatch(cell) for cell in cells):
-        return "number"
-    return "short" if all(len(cell) <= LONGEST_UNBROKEN_CELL for cell in cells) else "long"
+        return ' class="number"'
+    return ' class="short"' if all(len(cell) <= LONGEST_UNBROKEN_CELL for cell in cells) else ""
 
 
 def _definitions(style: str, pairs: Iterable[tuple[str, object]]) -> str:
