@@ -146,8 +146,10 @@ TEST_F(RunFolder, TracesEachWorkerAndMutatorInSlicesThatNest) {
     EXPECT_FALSE(slices[name].empty()) << name;
   }
   // Workers' slices come from their own clocks, and must fall within the pauses.
-  auto& with_pauses = slices["Pause worker 0"];
-  with_pauses.insert(with_pauses.end(), slices["Mutator 0"].begin(), slices["Mutator 0"].end());
+  for (const auto& work : slices["Pause worker 0"]) {
+    const auto encloses = [&](const auto& pause) { return pause.first <= work.first && pause.second <= work.second; };
+    EXPECT_TRUE(std::ranges::any_of(slices["Pauses"], encloses)) << work.first;
+  }
   for (auto& [name, track] : slices) {
     std::ranges::sort(track);
     std::vector<std::int64_t> open_until;
