@@ -68,7 +68,7 @@ class Decided {
 TEST(DecisiveFlags, HasAZeroForEachFlagOfAPolicyThatItKnows) {
   Settings settings;
   EXPECT_THAT(DecisiveFlags{settings}.tally(),
-              testing::AllOf(testing::SizeIs(10), Each(testing::Pair(testing::_, 0U))));
+              testing::AllOf(testing::SizeIs(10), testing::Each(testing::Pair(testing::_, 0U))));
   settings.policy = "another";
   EXPECT_THAT(DecisiveFlags{settings}.tally(), IsEmpty());
 }
@@ -91,7 +91,10 @@ TEST(DecisiveFlags, FindsWhatLimitedAMixedPause) {
 TEST(DecisiveFlags, FindsWhatSizedEden) {
   EXPECT_THAT(Decided{"-XX:MaxGCPauseMillis=1"}.young_size(0).flags(),
               ElementsAre("G1NewSizePercent", "MaxGCPauseMillis"));
-  EXPECT_THAT(Decided{"-XX:MaxGCPauseMillis=100000"}.young_size(0).flags(), ElementsAre("G1MaxNewSizePercent"));
+  EXPECT_THAT(Decided{"-XX:MaxGCPauseMillis=100000 -XX:+UnlockExperimentalVMOptions -XX:G1MaxNewSizePercent=10"}
+                  .young_size(0)
+                  .flags(),
+              ElementsAre("G1MaxNewSizePercent"));
   EXPECT_THAT(Decided{"-Xmn100m"}.young_size(0).flags(), IsEmpty());
   EXPECT_THAT(Decided{"-Xmn100m"}.young_size(880).flags(), ElementsAre("G1ReservePercent"));
 }
