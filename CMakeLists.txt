@@ -11,6 +11,7 @@ set(G1LAB_PYTHON /usr/bin/python3 CACHE STRING "The interpreter that `g1lab swee
 include(cmake/Compile.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Plugins.cmake)
+include(cmake/Commit.cmake)
 
 # Each folder uses only those before it.
 g1lab_library(regions PUBLIC Threads::Threads PRIVATE fmt::fmt)

@@ -122,6 +122,10 @@ void add_worker_bind(CLI::App& command, HeapRequest& heap) {
   add_name(command, "--bind", heap.bind, "How workers are bound to CPUs: compact, scatter or none");
 }
 
+void add_dry_run(CLI::App& command, bool& dry_run) {
+  command.add_flag("--dry-run", dry_run, "Only check the arguments");
+}
+
 void add_bind(CLI::App& command, HeapRequest& heap) {
   add_worker_bind(command, heap);
   add_name(command, "--bind-markers", heap.bind_markers, "The same for concurrent markers, if it is to differ");
@@ -179,6 +183,7 @@ CLI::App& add_run(CLI::App& app, RunRequest& request) {
   add_count(command, "--stress-seed", request.stress_seed, "Seed of --stress, if it is to differ from --seed");
   command.get_option("--stress-seed")->needs("--stress");
   add_out(command, request.out);
+  add_dry_run(command, request.dry_run);
   add_json(command, request.json);
   return command;
 }
@@ -204,6 +209,7 @@ CLI::App& add_mark(CLI::App& app, MarkRequest& request) {
       ->type_name("N,...");
   add_count(command, "--repeats", request.repeats, "Timed markings for each marker and number of workers");
   add_worker_bind(command, request.heap);
+  add_dry_run(command, request.dry_run);
   add_json(command, request.json);
   return command;
 }

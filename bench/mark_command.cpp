@@ -175,6 +175,7 @@ void mark_command(const MarkRequest& request) {
   check_mark_request(request, repeats);
   const Options options = race_options(request.heap);
   std::vector<Entrant> entrants = entrants_of(request, options.settings);
+  if (request.dry_run) return;
   const Report report{request.json};
   nlohmann::json json = race_json(run_race(request, options, std::move(entrants), repeats));
   json["flags"] = flags_json(options);

@@ -17,6 +17,7 @@ struct MarkRequest {
   std::string layout = "ordered";
   std::optional<std::string> workers;  // numbers with commas
   HeapRequest heap;                    // its marker may be names with commas, or "all"
+  bool dry_run = false;
   std::optional<std::string> json;
 };
 

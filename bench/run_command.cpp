@@ -153,6 +153,7 @@ int run_command(const RunRequest& request) {
   validate(workload, run.parameters);
   refuse_endless_warmup(request);
   Options options = options_of(request, request.stress_seed.value_or(run.parameters.seed));
+  if (request.dry_run) return exit_status::done;
   Progress progress;
   const Interruption interruption(progress.stop);
   std::optional<OutputFolder> folder;

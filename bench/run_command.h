@@ -16,6 +16,7 @@ struct RunRequest {
   HeapRequest heap;
   bool stress = false;
   std::optional<std::uint64_t> stress_seed;
+  bool dry_run = false;
   std::optional<std::string> json;
   std::optional<std::string> out;
 };

@@ -19,3 +19,7 @@ add_subdirectory(../examples/marker marker EXCLUDE_FROM_ALL)
 add_subdirectory(../examples/marker_hooks marker_hooks EXCLUDE_FROM_ALL)
 add_test(NAME Examples.BuildOutsideTheTreeAndLoad
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/examples/plugins_test ${PROJECT_BINARY_DIR} ${CMAKE_CXX_COMPILER})
+
+# Also for lint; docs/dumps.md says how to run it.
+add_library(heap_dump_fuzz OBJECT EXCLUDE_FROM_ALL fuzz/heap_dump_fuzz.cpp)
+target_link_libraries(heap_dump_fuzz PRIVATE g1lab::bench)

@@ -129,6 +129,14 @@ TEST_F(CommandLine, TheResultReplacesNoOptionFile) {
   EXPECT_EQ(read("jvm.options"), "-Xmx48m");
 }
 
+TEST_F(CommandLine, ADryRunChecksAndWritesNothing) {
+  for (const std::string command : {"run trees -Xlog:gc:file=gc.log --out folder", "mark tree"}) {
+    EXPECT_EQ(run(command + " --dry-run --json result").status, 0);
+    EXPECT_EQ(run(command + " --dry-run --marker none").status, 2);
+  }
+  EXPECT_THAT(files(), ElementsAre("err", "out"));
+}
+
 TEST_F(CommandLine, AClosedPipeCostsNoResult) {
   const Exit exit = finish(start(std::string(small_run) + "-Xlog:gc --json result", [] {
     std::array<int, 2> ends{};

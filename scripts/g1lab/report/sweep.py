@@ -6,13 +6,14 @@ from statistics import fmean
 
 from g1lab import estimates
 from g1lab.report import sweep_figures
+from g1lab.report.names import counted
 from g1lab.report.page import Page
 from g1lab.report.sweep_baseline import add_against_baseline, comparable_workloads
 from g1lab.report.sweep_effects import add_effects
 from g1lab.report.sweep_grid import Grid, Key
 from g1lab.report.sweep_ranking import Standings, add_ranking
 from g1lab.report.sweep_results import PAUSE, Results, read_results
-from g1lab.report.sweep_text import MOST_ROWS, compact, count, headers, interval, note_rows_left_out
+from g1lab.report.sweep_text import MOST_ROWS, compact, headers, interval, note_rows_left_out
 from g1lab.report.sweep_warnings import find_warnings
 
 MOST_DETAILED_WORKLOADS = 10
@@ -208,5 +209,5 @@ def _add_facts(page: Page, results: Results) -> None:
 
 
 def _listed(values: tuple[str, ...]) -> str:
-    more = f" and {count(len(values) - MOST_ROWS, 'other')}" if len(values) > MOST_ROWS else ""
+    more = f" and {counted(len(values) - MOST_ROWS, 'other')}" if len(values) > MOST_ROWS else ""
     return ", ".join(value or "default" for value in values[:MOST_ROWS]) + more

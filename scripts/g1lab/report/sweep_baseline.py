@@ -5,12 +5,13 @@ from collections.abc import Sequence
 
 from g1lab import estimates
 from g1lab.estimates import Estimate, Sample
+from g1lab.report.names import counted
 from g1lab.report.page import Page, format_value
 from g1lab.report.sweep_figures import add_ratios
 from g1lab.report.sweep_grid import Grid, Key, describe
 from g1lab.report.sweep_ranking import Standings
 from g1lab.report.sweep_results import Metric, Results
-from g1lab.report.sweep_text import MOST_ROWS, count, headers, interval, note_rows_left_out, unbroken
+from g1lab.report.sweep_text import MOST_ROWS, headers, interval, note_rows_left_out, unbroken
 
 MOST_WORKLOADS_WITH_INTERVALS = 2
 
@@ -47,7 +48,7 @@ def _add_table(page: Page, results: Results, metric: Metric, baseline: Key) -> N
     workloads = comparable_workloads(results, metric)
     if left_out := len(results.grid.split(results.work_axes)) - len(workloads):
         page.warning(
-            f"The geometric means of {metric.name} leave out {count(left_out, 'workload')}, "
+            f"The geometric means of {metric.name} leave out {counted(left_out, 'workload')}, "
             "where the baseline has no result or a setting's is 0."
         )
     if not workloads:

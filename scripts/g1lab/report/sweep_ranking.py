@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from g1lab import estimates
+from g1lab.report.names import counted
 from g1lab.report.page import Page, format_value
 from g1lab.report.sweep_grid import Grid, describe
 from g1lab.report.sweep_results import PAUSE, Metric
-from g1lab.report.sweep_text import MOST_ROWS, compact, count, headers, interval, note_rows_left_out, unbroken
+from g1lab.report.sweep_text import MOST_ROWS, compact, headers, interval, note_rows_left_out, unbroken
 
 
 class Standings:
@@ -48,7 +49,7 @@ class Standings:
             words = "Its lead is within the noise: no other setting is shown to be worse."
         else:
             words = (
-                f"Its lead over {count(tied, 'other setting')} is within the noise; "
+                f"Its lead over {counted(tied, 'other setting')} is within the noise; "
                 f"{others - tied:,} {'is' if others - tied == 1 else 'are'} clearly worse."
             )
         failed = sum(grid.cells[self.keys[ranking.best]].failed for grid in self.grids)

@@ -23,10 +23,6 @@ def interval(estimate: Estimate) -> str:
     return f"{compact(estimate.low)} to {compact(estimate.high)}" if estimate.has_interval else format_value(None)
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def headers(axes: Iterable[Axis]) -> list[str]:
     """A flag's name is far wider than its values, so it may wrap between its words."""
     return [re.sub("(?<=[a-z])(?=[A-Z])", MAY_BREAK, axis.name) for axis in axes]

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from g1lab.report.cautions import MOST_OLD_GROWTH_PERCENT
+from g1lab.report.names import counted
 from g1lab.report.sweep_grid import describe
 from g1lab.report.sweep_results import WORK_AXES, Results
-from g1lab.report.sweep_text import count
 
 FEWEST_REPEATS = 5
 FEWEST_PAUSES_FOR_P99 = 100
-MOST_OLD_GROWTH_PERCENT = 2
 CHECKSUM_AXES = (*WORK_AXES, "seed", "threads")
 
 
@@ -24,10 +24,10 @@ def find_warnings(results: Results) -> Iterator[str]:
 def _missing_runs(results: Results) -> Iterator[str]:
     runs, planned = len(results.runs), results.planned_runs
     if runs < planned:
-        yield f"The sweep is not finished: it has {runs:,} of {count(planned, 'run')}."
+        yield f"The sweep is not finished: it has {runs:,} of {counted(planned, 'run')}."
     if failed := runs - len(results.good_runs):
         yield (
-            f"{failed:,} of {count(runs, 'run')} failed, and no mean includes them. "
+            f"{failed:,} of {counted(runs, 'run')} failed, and no mean includes them. "
             "A setting that sometimes fails may look better than it is."
         )
 
@@ -89,7 +89,7 @@ def _idle_flags(results: Results) -> Iterator[str]:
 
 
 def _unsteady_runs(results: Results) -> Iterator[str]:
-    total = count(len(results.good_runs), "good run")
+    total = counted(len(results.good_runs), "good run")
     growth = results.grid.samples("old_growth_percent")
     if rising := sum(percent > MOST_OLD_GROWTH_PERCENT for sample in growth.values() for percent in sample):
         worst = max(growth, key=lambda key: max(growth[key]))
@@ -101,8 +101,8 @@ def _unsteady_runs(results: Results) -> Iterator[str]:
     stalls = [stalled for sample in results.grid.samples("stalled_pauses").values() for stalled in sample if stalled]
     if stalls:
         yield (
-            f"{count(int(sum(stalls)), 'pause')} in {len(stalls):,} of {total} took far more wall time than CPU time. "
-            "The machine was busy or paging, so the longest pauses may not be the collector's doing."
+            f"{counted(int(sum(stalls)), 'pause')} in {len(stalls):,} of {total} took far more wall time than "
+            "CPU time. The machine was busy or paging, so the longest pauses may not be the collector's doing."
         )
 
 

@@ -15,7 +15,7 @@ from g1lab.sweep.spec import OWN_KEYS, Cell, Settings, Spec, Value, words
 
 OLDEST_JDK = 17
 SWEEP_SETTINGS = ("workload", "runtime", "java", "binary", "record", "config", "heap_multiple")
-RESERVED_OPTIONS = ("--json", "--out", "--help")
+RESERVED_OPTIONS = ("--json", "--out", "--help", "--dry-run")
 FILE_FLAG = re.compile(r"(@|-XX:VMOptionsFile=|-XX:Flags=)(.+)", re.DOTALL)
 
 

@@ -12,10 +12,6 @@ from typing import Any
 from g1lab.errors import BadInput
 from g1lab.process import ask
 
-# `run` and `mark` check their arguments, then their output file, and only then start. So with a file that cannot
-# exist, they stop after the check.
-IMPOSSIBLE_FILE = "/dev/null/check.json"
-
 
 def default_binary() -> str:
     return os.environ.get("G1LAB") or str(Path(__file__).resolve().parents[3] / "build" / "g1lab")
@@ -60,9 +56,7 @@ class Program:
                 raise BadInput(f"g1lab would ignore {skipped['option']}: {skipped['reason']}")
 
     def check_arguments(self, arguments: Sequence[str]) -> None:
-        answer = ask([self.path, self.command, *arguments, "--json", IMPOSSIBLE_FILE])
-        if IMPOSSIBLE_FILE not in answer.stderr:
-            raise BadInput(self._complaint(answer.stderr))
+        self._output(self.command, *arguments, "--dry-run")
 
     def _json(self, *arguments: str) -> dict[str, Any]:
         document: dict[str, Any] = json.loads(self._output(*arguments, "--json", "-"))
