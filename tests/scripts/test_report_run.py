@@ -12,6 +12,7 @@ from g1lab.report.cautions import cautions
 from g1lab.report.inputs import Run
 from g1lab.report.mixed_phases import mixed_phases
 from g1lab.report.page import format_value
+from g1lab.report.run import _headline
 from report_reader import HOSTILE, MIXED_RUN, Report, record
 
 
@@ -122,6 +123,7 @@ def test_other_ends_of_a_mixed_phase(result):
         ({"stalled_pauses": 2}, "In 2 pauses, wall time far exceeded"),
         ({"placement": {"oversubscribed": True}}, "oversubscribed"),
         ({"outcome": "verify_failed", "error": "a lost object"}, "verify failed (a lost object)"),
+        ({"kept_up": False, "unserved_requests": 7}, "leaves out 7 requests"),
         ({"stress": True}, "--stress"),
         ({"verify_ms": 3.0}, "Verifying"),
     ],
@@ -131,6 +133,11 @@ def test_each_warning_has_its_own_cause(result, change, words):
     assert list(cautions(Run(sound))) == []
     (warning,) = cautions(Run(sound | change))
     assert words in warning
+
+
+def test_no_request_is_not_a_latency_of_zero(result):
+    assert "p99 latency" in dict(_headline(result | {"latency": {"count": 1, "p99_ms": 2.0}}))
+    assert "p99 latency" not in dict(_headline(result | {"latency": {"count": 0, "p99_ms": 0.0}}))
 
 
 def test_a_thinned_map_keeps_the_worst_pause_and_says_so(recorded, result, tmp_path, monkeypatch):

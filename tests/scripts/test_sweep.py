@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 from g1lab.sweep import make_spec, run_sweep
+from g1lab.sweep.figures import run_figures
 from g1lab.sweep.min_heap import least_heap_mb
 from sweep_rig import TINY, is_running, kill, wait_until
 
@@ -222,3 +223,38 @@ def test_a_program_sweeps_markers(tmp_path):
     assert [(row["marker"], row["workers"]) for row in rows] == [(m, w) for m in grid["marker"] for w in (1, 2)]
     assert all(row["marked"] == 500 and row["median_ms"] > 0 for row in rows)
     assert list(pd.read_csv(tmp_path / "results.csv")["marked"]) == [500] * 4
+
+
+def test_a_queue_that_outlasts_the_run_gives_no_latency(rig):
+    rig.write('workload = "prices"\nheap = "32m"\nrepeats = 1\nrate = 1e9\nwarmup = 0.05\nduration = 1')
+    rig.sweep()
+    (row,) = rig.rows()
+    assert result_of(rig, row)["latency"]["count"] == 0
+    assert (row["latency_p99_ms"], row["kept_up"]) == ("", "0")
+
+
+def test_every_count_in_a_row_leaves_out_the_warmup(rig):
+    rig.write('workload = "cache"\nsize = 10000\nheap = "16m"\nXmn = "2m"\nrepeats = 1\ncycles = 4')
+    rig.sweep()
+    (row,) = rig.rows()
+    result = result_of(rig, row)
+    assert int(row["old_regions_collected"]) == result["cycles"]["old_regions_collected"] > 0
+    assert int(row["cycles"]) >= 4 and float(row["marking_ms"]) > 0
+    end = result["measured"]["end_ms"]
+    late = run_figures(result | {"measured": {"start_ms": end, "end_ms": end}, "pauses_by_kind": {}})
+    assert (late["cycles"], late["old_regions_collected"], late["marking_ms"]) == (0, 0, None)
+
+
+def test_a_run_that_ends_in_its_warmup_has_no_figures(rig):
+    rig.write(TINY + "repeats = 1\n[grid]\nwarmup = [0, 500]")
+    rig.sweep(status=1)
+    assert [(row["outcome"], row["gc_cpu_ms"] != "") for row in rig.rows()] == [("ok", True), ("too_short", False)]
+
+
+def test_a_heap_that_never_needs_a_cycle_is_not_too_small(rig):
+    rig.write(
+        'workload = "prices"\ncycles = 1\nXmn = "2m"\nrepeats = 1\nmin_heap.limit_mb = 32\ngrid.heap_multiple = [4]'
+    )
+    rig.sweep(status=1)
+    assert [row["outcome"] for row in rig.rows("min_heap.csv")] == ["ok"]
+    assert [row["outcome"] for row in rig.rows()] == ["no_cycle"]

@@ -53,3 +53,9 @@ def test_what_the_twin_cannot_do_is_refused(rig, setting, message):
     rig.write(TINY + f'runtime = "hotspot"\n[grid]\n{setting}')
     assert message in rig.sweep(status=2)
     assert not rig.out.exists()
+
+
+def test_a_twin_that_ends_in_its_warmup_did_not_crash(rig):
+    rig.write(TINY + 'repeats = 1\nruntime = "hotspot"\nwarmup = 500')
+    rig.sweep(status=1)
+    assert [row["outcome"] for row in rig.rows()] == ["too_short"]

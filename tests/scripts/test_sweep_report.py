@@ -236,6 +236,8 @@ def test_a_sweep_of_markers_ranks_marking_time(report):
         ({"idle_flags": "Other A"}, "A never affected a decision"),
         ({"old_growth_percent": 12}, "still rising in 5 of 10 good runs, by up to 12% of the heap at A=2"),
         ({"stalled_pauses": 2}, "10 pauses in 5 of 10 good runs"),
+        ({"kept_up": 0}, "1 of 2 settings has runs that could not keep up with the rate, such as A=2"),
+        ({"oversubscribed": 1}, "1 of 2 settings has more workers or mutators than CPUs"),
         ({"checksum": "0ff"}, "00ff in run r0, 0ff in run r1"),
         (None, "not finished: it has 5 of 10 runs"),
     ],
@@ -248,6 +250,13 @@ def test_what_would_mislead_gets_a_warning(report, unusual, expected):
 @pytest.mark.parametrize("spec", [{"args": "--duration 2"}, {"cycles": 3}])
 def test_runs_that_do_not_end_by_their_work_may_have_any_checksum(report, spec):
     assert report({"A": [1, 2]}, lambda run: {"checksum": run["run"]}, spec=spec).warnings == []
+
+
+@pytest.mark.parametrize(("kept_up", "speed"), [(1, "p99 latency (ms)"), (0, "Throughput (ops/s)")])
+def test_throughput_is_ranked_only_if_the_rate_did_not_set_it(report, kept_up, speed):
+    page = report({"A": [1, 2]}, lambda run: {"latency_p99_ms": run["A"], "kept_up": kept_up or run["A"] - 1})
+    assert page.table_with("Point", speed)
+    assert ("Best throughput" in page.html()) != kept_up
 
 
 def test_a_value_that_was_guarded_for_spreadsheets_is_shown_as_it_was_given(report):

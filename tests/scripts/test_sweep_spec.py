@@ -26,6 +26,8 @@ MISTAKES = [
     (TINY + "repeats = true", "at least 1"),
     (TINY + "repeats = 100001", "at most 100,000"),
     (TINY + 'timeout = "5m"', "in seconds"),
+    ('workload = "trees"\nduration = 600', "would always time out"),
+    (TINY + 'xmx = "1g"', "did you mean Xmx?"),
     (TINY + "timeout = nan", "in seconds"),
     (TINY + 'command = "stats"', '"run" or "mark"'),
     (TINY + "seed = [1, 2]", "a list under [grid]"),
@@ -123,3 +125,8 @@ def test_repeats_are_interleaved_and_shuffled(tmp_path):
 @pytest.mark.parametrize("name", ["mixed", "workers", "goal", "markers"])
 def test_the_shipped_specs_are_valid(tmp_path, name):
     assert make_plan(read_spec(ROOT / "bench" / "sweeps" / f"{name}.toml"), tmp_path).runs
+
+
+def test_a_switch_may_be_quoted(tmp_path):
+    plan = plan_of(tmp_path, TINY + '[grid]\nG1UseAdaptiveIHOP = ["true", "false"]')
+    assert [point.flags[-1] for point in plan.points] == ["-XX:+G1UseAdaptiveIHOP", "-XX:-G1UseAdaptiveIHOP"]

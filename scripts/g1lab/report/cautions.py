@@ -18,12 +18,18 @@ def cautions(run: Run) -> Iterator[str]:
     yield from _too_few(result["pauses"], "pause")
     if result.get("latency"):
         yield from _too_few(result["latency"], "request")
+    if result.get("kept_up") is False:
+        yield (
+            "The workload could not keep up with --rate. Its latency is that of a queue, which grows with the run's "
+            f"length, and leaves out {counted(result['unserved_requests'], 'request')} still waiting at the end."
+        )
     if run.pauses and not run.measured_pauses:
         yield "Every pause fell into the warm-up, so the statistics cover none."
     if (result.get("old_growth_percent") or 0) > MOST_OLD_GROWTH_PERCENT:
         yield (
             f"Old occupancy is still rising: its low points rose by {amount(result['old_growth_percent'], '%')} of the "
-            "heap over the second half. This is no steady state, and a longer run may pause differently."
+            "heap over the second half. Either live data grows, or the run has too few marking cycles to tell. "
+            "A longer run may pause differently."
         )
     if result.get("stalled_pauses"):
         yield (

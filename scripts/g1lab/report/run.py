@@ -54,10 +54,11 @@ def _headline(result: Json) -> Iterator[tuple[str, str]]:
     if pauses["count"]:
         for label, key in (("Median pause", "p50_ms"), ("p99 pause", "p99_ms"), ("Longest pause", "max_ms")):
             yield label, amount(pauses[key], "ms")
+    latency = result.get("latency") or {}
     for label, value, unit in (
         ("Time in pauses", result["pause_percent"], "%"),
         ("Throughput", result.get("ops_per_s"), "ops/s"),
-        ("p99 latency", (result.get("latency") or {}).get("p99_ms"), "ms"),
+        ("p99 latency", latency["p99_ms"] if latency.get("count") else None, "ms"),
     ):
         if value is not None:
             yield label, amount(value, unit)

@@ -65,6 +65,11 @@ class Results:
         return not re.search(r'--(duration|cycles)\b|"(duration|cycles)":', json.dumps(self.description.get("spec")))
 
     @property
+    def is_paced(self) -> bool:
+        """Every run kept up with a --rate, so throughput and wall time only repeat what the spec asked for."""
+        return "kept_up" in self.runs and bool((self.good_runs["kept_up"] == 1).all())
+
+    @property
     def work_axes(self) -> list[Axis]:
         return [axis for axis in self.grid.axes if axis.name in WORK_AXES]
 
@@ -80,6 +85,8 @@ class Results:
         else:
             complete = self.grid.samples(THROUGHPUT.column).keys() >= self.grid.samples(WALL_TIME.column).keys()
             wanted = [PAUSE, THROUGHPUT if complete else WALL_TIME, LATENCY]
+            if self.is_paced:
+                wanted = [PAUSE, LATENCY]
         return [metric for metric in wanted if self.grid.samples(metric.column)]
 
     @property

@@ -17,7 +17,7 @@ CHECKSUM_AXES = (*WORK_AXES, "seed", "threads")
 def find_warnings(results: Results) -> Iterator[str]:
     yield from _missing_runs(results)
     if not results.good_runs.empty:
-        for check in (_checksums, _repeats, _few_pauses, _idle_flags, _unsteady_runs, _jvm_start):
+        for check in (_checksums, _repeats, _few_pauses, _idle_flags, _unsteady_runs, _overload, _jvm_start):
             yield from check(results)
 
 
@@ -96,7 +96,7 @@ def _unsteady_runs(results: Results) -> Iterator[str]:
         where = f" at {describe(results.grid.axes, worst)}" if worst else ""
         yield (
             f"Old occupancy was still rising in {rising:,} of {total}, by up to {max(growth[worst]):.0f}% of the heap"
-            f"{where}. Such a run ended before it paid for that garbage. Use longer runs."
+            f"{where}. Such a run may have ended before it paid for that garbage. Use longer runs."
         )
     stalls = [stalled for sample in results.grid.samples("stalled_pauses").values() for stalled in sample if stalled]
     if stalls:
@@ -104,6 +104,18 @@ def _unsteady_runs(results: Results) -> Iterator[str]:
             f"{counted(int(sum(stalls)), 'pause')} in {len(stalls):,} of {total} took far more wall time than "
             "CPU time. The machine was busy or paging, so the longest pauses may not be the collector's doing."
         )
+
+
+def _overload(results: Results) -> Iterator[str]:
+    settings = len(results.grid.samples("wall_ms"))
+    if late := [key for key, sample in results.grid.samples("kept_up").items() if not all(sample)]:
+        where = f", such as {describe(results.grid.axes, late[0])}" if late[0] else ""
+        yield (
+            f"{_share(len(late), settings)} runs that could not keep up with the rate{where}. Their latency is that of "
+            "a queue, which grows with the run's length. It is missing if the queue from the warm-up never cleared."
+        )
+    if crowded := sum(map(any, results.grid.samples("oversubscribed").values())):
+        yield f"{_share(crowded, settings)} more workers or mutators than CPUs, so times there include waiting."
 
 
 def _jvm_start(results: Results) -> Iterator[str]:

@@ -34,6 +34,7 @@ def check_points(spec: Spec, points: list[Point]) -> None:
                     twins.check(point, point.jdk)
                 else:
                     _check_for_g1lab(point)
+                    _check_there_is_time(point, spec.timeout_s)
 
         list(pool.map(check, points))
     if "slurm" not in spec.document:  # a flag such as UseNUMA may have an effect there, and none here
@@ -83,6 +84,13 @@ def _check_for_g1lab(point: Point) -> None:
             raise BadInput("--size and --ops do not apply to a heap dump")
     elif point.workload not in (heaps := program.heaps_to_mark()):
         raise BadInput(f"'{point.workload}' is none of {', '.join(heaps)}; write a heap dump as ./{point.workload}")
+
+
+def _check_there_is_time(point: Point, timeout_s: float) -> None:
+    """Only where the duration is sure to be what ends the run."""
+    duration = point.option("--duration")
+    if duration and not (point.option("--ops") or point.option("--cycles")) and float(duration) >= timeout_s:
+        raise BadInput(f"a run of {duration} s would always time out; set timeout, now {timeout_s:g}, above that")
 
 
 class _TwinCheck:

@@ -15,7 +15,7 @@ from g1lab.sweep.plan import Plan, make_plan
 from g1lab.sweep.points import text_of
 from g1lab.sweep.spec import read_spec
 
-FAULTS = ("verify_failed", "crashed", "refused")  # running out of memory or time is a finding
+FAULTS = ("verify_failed", "crashed", "refused", "too_short")  # running out of memory or time is a finding
 
 EPILOG = """\
 The same command resumes a sweep that was stopped. docs/sweeps.md describes the spec.
@@ -24,7 +24,8 @@ Examples:
   g1lab sweep bench/sweeps/mixed.toml --out mixed
   g1lab sweep bench/sweeps/workers.toml --dry-run
 
-Exit status: 0 done, 1 a run crashed or was refused, or none finished, 2 bad input, 4 a run failed verification"""
+Exit status: 0 done, 1 a run crashed, was refused or ended in its warm-up, or none finished, 2 bad input,
+4 a run failed verification"""
 
 
 def main(argv: list[str]) -> int:

@@ -1,5 +1,6 @@
 """Picks the figures of results.csv from a result of `g1lab run`, `g1lab stats` or `g1lab mark`."""
 
+import math
 import statistics
 from typing import Any
 
@@ -23,9 +24,10 @@ def run_figures(result: dict[str, Any]) -> Row:
     pauses = result.get("pauses", {})
     counts = {kind: summary["count"] for kind, summary in result.get("pauses_by_kind", {}).items()}
     flags = result.get("decisive_flags", {})
-    phases = [phase for phase in result.get("cycle_phases", []) if not phase.get("aborted")]
+    phases = [phase for phase in _measured(result, "cycle_phases") if not phase.get("aborted")]
     markings = [phase["length_ms"] for phase in phases if phase["phase"] == "mark_from_roots"]
-    cycles = result.get("cycles") or {"completed": counts.get("cleanup", 0)}
+    works = [pause["work"] for pause in _measured(result, "pause_records") if "work" in pause]
+    latency = result.get("latency") or {}
     return {
         "pause_count": pauses.get("count"),
         "pause_total_ms": pauses.get("total_ms"),
@@ -34,17 +36,31 @@ def run_figures(result: dict[str, Any]) -> Row:
         "young_pauses": sum(counts.get(kind, 0) for kind in YOUNG_KINDS),
         "mixed_pauses": counts.get("mixed", 0),
         "full_pauses": counts.get("full", 0),
-        "cycles": cycles.get("completed"),
-        "old_regions_collected": cycles.get("old_regions_collected"),
+        "cycles": counts.get("cleanup", 0),
+        "old_regions_collected": sum(work["old_regions"] for work in works) if "cycles" in result else None,
         **{key: result.get(key) for key in COPIED_KEYS},
         "mmu_100ms": next((point["utilisation"] for point in result.get("mmu", []) if point["window_ms"] == 100), None),
-        "latency_p99_ms": (result.get("latency") or {}).get("p99_ms"),
+        "latency_p99_ms": latency["p99_ms"] if latency.get("count") else None,
+        "kept_up": _as_number(result.get("kept_up")),
+        "oversubscribed": _as_number(result.get("placement", {}).get("oversubscribed")),
         "marking_ms": statistics.median(markings) if markings else None,
         # Bare hex digits can pass for a number, as in 12e4, and R reads those after 0x as one.
         "checksum": f"x{result['checksum']}" if result.get("checksum") else None,
         "decisive_flags": " ".join(name for name, count in flags.items() if count > 0),
         "idle_flags": " ".join(name for name, count in flags.items() if count == 0),
     }
+
+
+def _measured(result: dict[str, Any], key: str) -> list[Row]:
+    """The records that the statistics cover, so that all counts in a row leave out the same warm-up."""
+    start, end = (
+        (result["measured"][edge] for edge in ("start_ms", "end_ms")) if result.get("measured") else (0, math.inf)
+    )
+    return [record for record in result.get(key, []) if start <= record.get("start_ms", start) <= end]
+
+
+def _as_number(truth: bool | None) -> int | None:
+    return None if truth is None else int(truth)
 
 
 def mark_figures(result: dict[str, Any]) -> Row:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from g1lab.errors import Failure
+from g1lab.errors import BadInput, Failure
 from g1lab.hotspot import twin_checksum
 from g1lab.process import Finished, ask, measure
 from g1lab.sweep.figures import Row, mark_figures, run_figures
@@ -98,19 +98,38 @@ def _outcome(job: Job, finished: Finished, folder: Path) -> str:
         time.sleep(1)
     if job.kind == "twin" and finished.status == 1 and "during initialization of VM" in _output(folder):
         return "refused"
+    # It shares its exit status with bad input, but only a run that began leaves a result.
+    if job.kind == "run" and finished.status == BadInput.status and _stated_outcome(folder) == "no_cycle":
+        return "no_cycle"
     return OUTCOMES.get(finished.status, "crashed")
+
+
+def _stated_outcome(folder: Path) -> object:
+    try:
+        return read_json(folder / "result.json").get("outcome")
+    except (FileNotFoundError, ValueError):
+        return None
 
 
 def _figures(job: Job, finished: Finished, folder: Path) -> Row:
     result = _twin_result(job, finished, folder) if job.kind == "twin" else read_json(folder / "result.json")
+    if result is None or _ended_in_warmup(result):
+        return {"outcome": "too_short"}
     if job.kind == "mark":
         return mark_figures(result)
     peak = result.get("peak_resident_bytes", finished.peak_resident_bytes)
     return {"wall_ms": finished.wall_ms, "cpu_ms": finished.cpu_ms, "peak_resident_bytes": peak} | run_figures(result)
 
 
-def _twin_result(job: Job, finished: Finished, folder: Path) -> dict[str, Any]:
+def _ended_in_warmup(result: dict[str, Any]) -> bool:
+    return bool(result.get("schedule", {}).get("warmup_s")) and result["ops_per_s"] is None
+
+
+def _twin_result(job: Job, finished: Finished, folder: Path) -> dict[str, Any] | None:
+    """None if the log ends within the warm-up."""
     answer = ask(job.read_log or [], folder)
+    if answer.returncode == BadInput.status and "leaves nothing" in answer.stderr:
+        return None
     if answer.returncode != 0:
         raise ValueError(answer.stderr.strip())
     return read_json(folder / "result.json") | {

@@ -7,6 +7,8 @@ FIRST_GUESS_MB = 64
 PRECISION = 0.01
 # In a heap that barely fits, a run collects all the time; and a heap can be too small for the other flags.
 TOO_SMALL = ("out_of_memory", "timed_out", "refused")
+# These leave no figures, but the work had room.
+LARGE_ENOUGH = ("ok", "no_cycle", "too_short")
 
 
 def least_heap_mb(outcome_at: Callable[[int], str], limit_mb: int) -> tuple[str, int]:
@@ -15,7 +17,7 @@ def least_heap_mb(outcome_at: Callable[[int], str], limit_mb: int) -> tuple[str,
     while not fits or fits - too_small > max(1, fits * PRECISION):
         size = (too_small + fits) // 2 if fits else min(2 * too_small or FIRST_GUESS_MB, limit_mb)
         outcome = outcome_at(size)
-        if outcome == "ok":
+        if outcome in LARGE_ENOUGH:
             fits = size
         elif outcome in TOO_SMALL and size < limit_mb:
             too_small = size

@@ -15,6 +15,7 @@ from g1lab.sweep.spec import OWN_KEYS, Cell, Settings, Spec, Value, words
 
 OLDEST_JDK = 17
 SWEEP_SETTINGS = ("workload", "runtime", "java", "binary", "record", "config", "heap_multiple")
+SIZE_FLAGS = ("Xmx", "Xms", "Xmn")
 RESERVED_OPTIONS = ("--json", "--out", "--help", "--dry-run")
 FILE_FLAG = re.compile(r"(@|-XX:VMOptionsFile=|-XX:Flags=)(.+)", re.DOTALL)
 
@@ -137,14 +138,15 @@ def _arguments_for(key: str, value: Value | list[str], program: Program) -> list
         return heap_flags(text)
     if key.startswith("marker_option."):
         return [f"--marker-option={key.partition('.')[2]}={text}"]
-    if key in ("Xmx", "Xms", "Xmn"):
+    if key in SIZE_FLAGS:
         return [f"-{key}{text}"]
     if re.fullmatch(r"[A-Z]\w*", key):
-        return [f"-XX:{'+' if value else '-'}{key}" if isinstance(value, bool) else f"-XX:{key}={text}"]
+        sign = {"true": "+", "false": "-"}.get(text)
+        return [f"-XX:{sign}{key}" if sign else f"-XX:{key}={text}"]
     if option not in program.options:
         options = (name.removeprefix("--").replace("-", "_") for name in program.options)
-        close = difflib.get_close_matches(key, [*OWN_KEYS, *SWEEP_SETTINGS, "args", "heap", *options], n=1)
-        hint = f"did you mean {close[0]}?" if close else "write a flag or an option as its bare name"
+        close = difflib.get_close_matches(key, [*OWN_KEYS, *SWEEP_SETTINGS, "args", "heap", *SIZE_FLAGS, *options], n=1)
+        hint = f"did you mean {close[0]}?" if close else "write its bare name, as in MaxGCPauseMillis or seed"
         raise BadInput(f"'{key}' is no key of a spec, no option of `g1lab {program.command}` and no flag; {hint}")
     if program.options[option]:
         return [f"{option}={text}"]
