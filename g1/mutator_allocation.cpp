@@ -53,7 +53,8 @@ Address Mutator::allocate_in_tlab(const Blueprint& blueprint) {
   GrowingBuffer& tlab = bulk ? thread_.tlabs.bulk : thread_.tlabs.objects;
   if (tlab.rest().bytes() < blueprint.bytes && !refill(tlab, blueprint.bytes)) return nullptr;
   Address object = std::exchange(tlab.top, tlab.top + blueprint.bytes);
-  const std::size_t step = collector_.stress ? stress_step : bulk ? zeroing_step : polling_step;
+  const std::size_t usual_step = bulk ? zeroing_step : polling_step;
+  const std::size_t step = collector_.stress ? stress_step : usual_step;
   const Extent added{tlab.limit, std::max(tlab.limit, tlab.top + std::min(step, tlab.rest().bytes()))};
   tlab.limit = added.end;
   if (bulk) {

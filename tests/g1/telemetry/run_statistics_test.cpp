@@ -29,14 +29,16 @@ TEST(Utilisation, EqualsASearchOfAllWindows) {
     ASSERT_EQ(utilisation.paused_ms(), std::count(&paused[20], &paused[140], 1));
     for (int window = 1; window <= 120; ++window) {
       std::ptrdiff_t worst = 0;
-      for (int at = 20; at + window <= 140; ++at) worst = std::max(worst, std::count(&paused[at], &paused[at + window], 1));
+      for (int at = 20; at + window <= 140; ++at)
+        worst = std::max(worst, std::count(&paused[at], &paused[at + window], 1));
       ASSERT_DOUBLE_EQ(utilisation.minimum(window), 1 - (static_cast<double>(worst) / window)) << trial;
     }
   }
 }
 
 TEST(RunStatistics, GivesEveryFigureOfTheMeasuredInterval) {
-  std::vector facts{fact_at(0, 900), fact_at(1000, 10), fact_at(1490, 20, "mixed"), fact_at(1980, 30), fact_at(3001, 99)};
+  std::vector facts{fact_at(0, 900), fact_at(1000, 10), fact_at(1490, 20, "mixed"), fact_at(1980, 30),
+                    fact_at(3001, 99)};
   for (PauseFacts& pause : facts) {
     pause.phases = {{"evacuate", 1}, {"post_evacuate", 4}, {"evacuate", 2}};
     pause.safepoint_ms = 0.5;
@@ -47,7 +49,8 @@ TEST(RunStatistics, GivesEveryFigureOfTheMeasuredInterval) {
   }
   const auto json = statistics_json(RunStatistics(facts, {.interval = Interval{1000, 3000}}));
   EXPECT_EQ(json["measured"], R"({"start_ms": 1000, "end_ms": 3000})"_json);
-  EXPECT_EQ(json["pauses"], R"({"count":3,"total_ms":60,"p50_ms":20,"p90_ms":30,"p99_ms":30,"p999_ms":30,"max_ms":30})"_json);
+  EXPECT_EQ(json["pauses"],
+            R"({"count":3,"total_ms":60,"p50_ms":20,"p90_ms":30,"p99_ms":30,"p999_ms":30,"max_ms":30})"_json);
   EXPECT_EQ(json["pauses_by_kind"]["normal"]["total_ms"], 40);
   EXPECT_EQ(json["pauses_by_phase"]["evacuate"]["count"], 3);
   EXPECT_EQ(json["pauses_by_phase"]["evacuate"]["max_ms"], 3);
@@ -72,7 +75,8 @@ TEST(RunStatistics, LeavesNullWhatTheFactsDoNotSay) {
   const auto json = statistics_json(RunStatistics(facts, {}));
   EXPECT_EQ(json["pauses"]["total_ms"], 3);
   EXPECT_TRUE(json["mmu"].empty());
-  for (const char* key : {"measured", "pause_percent", "pause_cpu_ms", "allocation_mb_per_s", "promotion_mb_per_s", "old_growth_percent", "stalled_pauses"}) {
+  for (const char* key : {"measured", "pause_percent", "pause_cpu_ms", "allocation_mb_per_s", "promotion_mb_per_s",
+                          "old_growth_percent", "stalled_pauses"}) {
     EXPECT_TRUE(json.at(key).is_null()) << key;
   }
   EXPECT_EQ(RunStatistics({}, {.interval = Interval{0, 10}}).pause_percent, 0);
