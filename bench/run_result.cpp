@@ -51,6 +51,7 @@ std::string step_lines(const RunResult& run) {
   text += run.ops_per_s ? fmt::format("; {:.0f} ops/s\n", *run.ops_per_s) : "\n";
   if (!run.requests) return text;
   const PauseStatistics latency = run.requests->latency.statistics();
+  if (latency.count == 0) return text + "No request that was due after the warm-up was served.\n";
   text += fmt::format("Latency of {} requests: p50 {:.3f}, p90 {:.3f}, p99 {:.3f}, p99.9 {:.3f}, max {:.3f} ms\n",
                       latency.count, latency.p50_ms, latency.p90_ms, latency.p99_ms, latency.p999_ms, latency.max_ms);
   return text;

@@ -73,7 +73,7 @@ std::optional<double> old_growth(PauseSpan pauses, Interval whole, std::size_t h
 
 // Even one thread is busy throughout a pause, unless it waits for a CPU, a page or a file.
 bool is_stalled(double length_ms, double cpu_ms) {
-  constexpr double harmless_ms = 5;
+  constexpr double harmless_ms = 2;
   return length_ms > (2 * cpu_ms) + harmless_ms;
 }
 

@@ -119,7 +119,7 @@ TEST_F(RunFolder, HasARowForEachPauseThatAgreesWithItsRecord) {
     ASSERT_EQ(cells.size(), heading.size());
     std::map<std::string, std::string> row;
     for (std::size_t column = 0; column < cells.size(); ++column) row[heading[column]] = cells[column];
-    EXPECT_EQ(row["kind"], pause["kind"]);
+    EXPECT_EQ(row["kind"], pause["kind"].get<std::string>());
     EXPECT_NEAR(std::stod(row["length_ms"]), pause["length_ms"].get<double>(), 2e-6);
     EXPECT_EQ(row["old_after"], pause["after"]["old"].dump());
     EXPECT_EQ(row["evacuate_ms"].empty(), !pause.contains("work"));

@@ -1,6 +1,7 @@
 #include "g1/telemetry/log/pause_lines.h"
 
 #include <algorithm>
+#include <cmath>
 #include <string>
 #include <string_view>
 
@@ -51,8 +52,13 @@ void write_closing(Writer& log, const PauseEvent& pause, std::string_view title)
   log.info(Topic::gc, "{}{} {}M->{}M({}M) {:.3f}ms", title,
            sample.evacuation.failed ? " (Evacuation Failure: Allocation)" : "", sample.before.used_bytes / mb,
            sample.after.used_bytes / mb, sample.after.committed_bytes() / mb, sample.length_ms);
-  log.info(Topic::cpu, "User={:.2f}s Sys={:.2f}s Real={:.2f}s", pause.user_ms / 1000, pause.system_ms / 1000,
-           sample.length_ms / 1000);
+}
+
+/// Takes a whole number of hundredths of a second from `owed_ms`. The rest goes to the next pause, so sums stay right.
+double take_seconds(double& owed_ms) {
+  const double taken_ms = std::max(0.0, 10 * std::round(owed_ms / 10));
+  owed_ms -= taken_ms;
+  return taken_ms / 1000;
 }
 
 }  // namespace
@@ -70,6 +76,10 @@ void PauseLines::write(Writer& log, const PauseEvent& pause) {
   if (evacuates(sample.kind)) write_evacuation_phases(log, pause);
   if (empties_eden(sample.kind)) write_regions(log, pause);
   write_closing(log, pause, title);
+  owed_user_ms_ += pause.user_ms;
+  owed_system_ms_ += pause.system_ms;
+  log.info(Topic::cpu, "User={:.2f}s Sys={:.2f}s Real={:.2f}s", take_seconds(owed_user_ms_),
+           take_seconds(owed_system_ms_), sample.length_ms / 1000);
 
   log.at(sample.end_ms());
   write_safepoint(log, pause);

@@ -22,6 +22,8 @@ class PauseLines {
   std::size_t eden_target_ = 0;
   std::size_t survivor_cap_ = 0;
   double last_end_ms_ = 0;
+  double owed_user_ms_ = 0;
+  double owed_system_ms_ = 0;
 };
 
 }  // namespace g1::logging

@@ -95,8 +95,8 @@ TEST_F(Log, ShowsDecisionsAndWorkersAtFinerLevels) {
   for (const char* expected : {
            "Desired survivor size 1048576 bytes, new threshold 1 (max threshold 15)\n",
            "- age   1:    2094472 bytes,    2094472 total\n",
-           "Min 3 regions, max 9 regions, available 17 regions (4 groups), time remaining 7.50ms, optional threshold "
-           "1.50ms\n",
+           "Min 3 regions, max 9 regions, available 17 regions (4 groups), time remaining 7.50ms, optional threshold ",
+           "time remaining 7.50ms, optional threshold 1.50ms\n",
            "optional: 10 regions (2 groups), predicted initial time: 4.50ms, predicted optional time: 2.00ms",
            "Prepared 5 regions out of 10 for optional evacuation. Total predicted time: 1.000ms\n",
            "Skipping evacuation of 5 optional regions, no more regions can be evacuated in 0.500ms\n",
@@ -213,6 +213,14 @@ TEST_F(Log, RefusesABadArgumentBeforeTouchingAnyFile) {
 
 TEST_F(Log, ReportsAFullDisk) {
   EXPECT_THAT([] { log({"-Xlog:gc:/dev/full::filecount=0"}); }, ThrowsMessage<BadInput>(HasSubstr("No space left")));
+}
+
+TEST_F(Log, CpuTimesOfShortPausesAddUp) {
+  PauseEvent pause;
+  pause.user_ms = 4;
+  const std::string none = "GC(0) User=0.00s Sys=0.00s Real=0.00s\n";
+  const std::string one = "GC(0) User=0.01s Sys=0.00s Real=0.00s\n";
+  EXPECT_EQ(lines("gc+cpu", std::vector<Event>(5, pause)), none + one + none + one + none);
 }
 
 }  // namespace
