@@ -13,6 +13,7 @@ foreach(folder regions concurrent g1 workloads bench)
   # Property tests repeat under CTest. Run directly, a program draws a new seed and prints it.
   gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600 ENVIRONMENT RC_PARAMS=seed=1)
 endforeach()
+set_source_files_properties(bench/flags_command_test.cpp PROPERTIES COMPILE_DEFINITIONS G1LAB_DOCS="${PROJECT_SOURCE_DIR}/docs")
 
 # The test builds the examples outside the tree, as users do. They are listed here only for lint.
 add_subdirectory(../examples/marker marker EXCLUDE_FROM_ALL)

@@ -25,7 +25,7 @@ TEST(FlagsCommand, ShowsWhatAppliedAndWhatWasSkipped) {
 
 TEST(FlagsCommand, TheManualHoldsTheCurrentReference) {
   std::ostringstream manual;
-  manual << std::ifstream{std::filesystem::path{__FILE__}.parent_path() / "../../docs/flags.md"}.rdbuf();
+  manual << std::ifstream{G1LAB_DOCS "/flags.md"}.rdbuf();
   std::ostringstream reference;
   print_flag_reference(reference);
   EXPECT_TRUE(manual.str().ends_with(reference.str())) << "docs/flags.md should end with:\n" << reference.str();
