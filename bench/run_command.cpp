@@ -53,12 +53,19 @@ bool logs_to_a_stream(const Settings& settings) {
   });
 }
 
+std::vector<std::string> log_files(const Settings& settings) {
+  std::vector<std::string> files;
+  for (const logging::OutputConfig& output : logging::parse_config(settings.logs).outputs) {
+    if (output.target.kind == logging::Target::Kind::file) files.push_back(output.target.file_pattern);
+  }
+  return files;
+}
+
 void refuse_shared_file(const Settings& settings, const std::string& json_path) {
   namespace fs = std::filesystem;
-  for (const logging::OutputConfig& output : logging::parse_config(settings.logs).outputs) {
-    if (output.target.kind == logging::Target::Kind::file && !fs::is_other(json_path) &&
-        fs::weakly_canonical(fs::absolute(output.target.file_pattern)) ==
-            fs::weakly_canonical(fs::absolute(json_path))) {
+  for (const std::string& file : log_files(settings)) {
+    if (!fs::is_other(json_path) &&
+        fs::weakly_canonical(fs::absolute(file)) == fs::weakly_canonical(fs::absolute(json_path))) {
       throw BadInput("--json and -Xlog both name " + json_path);
     }
   }
@@ -66,9 +73,7 @@ void refuse_shared_file(const Settings& settings, const std::string& json_path) 
 
 void refuse_shared_files(const OutputFolder& folder, const Settings& settings, const RunRequest& request) {
   if (request.json) folder.refuse_own_file(*request.json, "--json");
-  for (const logging::OutputConfig& output : logging::parse_config(settings.logs).outputs) {
-    if (output.target.kind == logging::Target::Kind::file) folder.refuse_own_file(output.target.file_pattern, "-Xlog");
-  }
+  for (const std::string& file : log_files(settings)) folder.refuse_own_file(file, "-Xlog");
 }
 
 void refuse_endless_warmup(const RunRequest& request) {

@@ -19,10 +19,7 @@ HeapDump link(UnlinkedHeap heap) {
   }
   const std::deque<Id> ranks = std::move(heap.ids);
 
-  std::vector<std::size_t> first_slots;
-  first_slots.reserve(graph.objects.size() + 1);
-  first_slots.push_back(0);
-  for (const ObjectGraph::Node node : graph.objects) first_slots.push_back(first_slots.back() + graph.slot_count(node));
+  const std::vector<std::size_t> first_slots = graph.first_slots();
 
   const auto resolve = [&](Id id) {
     if (id == 0) return ObjectGraph::null;
